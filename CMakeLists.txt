@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.20)
+project(Martlet C)
+
+option(MARTLET_TESTS "Build the tests" OFF)
+option(MARTLET_STRICT "Treat warnings as errors" OFF)
+option(MARTLET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(MARTLET_BLAS openblas CACHE STRING "The pkg-config name of the CBLAS to link")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O3 -g")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
+                    -Wno-format-nonliteral -Wno-missing-field-initializers -ffp-contract=fast -fno-math-errno)
+if(MARTLET_STRICT)
+    add_compile_options(-Werror)
+endif()
+if(MARTLET_SANITIZE)
+    add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(include src)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CBLAS REQUIRED IMPORTED_TARGET ${MARTLET_BLAS})
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
+pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
+
+include(cmake/InstructionSets.cmake)
+add_subdirectory(src)
+
+if(MARTLET_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

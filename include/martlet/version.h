@@ -1,0 +1,6 @@
+#ifndef MARTLET_VERSION_H
+#define MARTLET_VERSION_H
+
+#define MARTLET_VERSION "0.1.0"
+
+#endif

@@ -1,0 +1,38 @@
+/* The run record: one JSON object with a run's input and its results. See docs/record.md. */
+#ifndef MARTLET_BASE_RECORD_H
+#define MARTLET_BASE_RECORD_H
+
+#include "base/status.h"
+
+#include <jansson.h>
+
+enum { RECORD_FORMAT = 1 };
+
+/* Takes over `input`. Release the record with json_decref. */
+json_t *record_create(const char *command, const char *host, json_t *input);
+
+/* Appends a measured result with the keys that all have, and takes over `more`, an object of further keys. */
+void record_add_result(json_t *record, double seconds, json_t *more);
+
+typedef struct {
+    const char *key;
+    json_t *value;
+} record_entry;
+
+/* An object from {key, value} pairs, whose values it takes over. */
+#define RECORD_OBJECT(...) record_object((record_entry[]){__VA_ARGS__, {0}})
+json_t *record_object(const record_entry *entries);
+
+/* null for a missing or non-finite reading. */
+json_t *record_number(double value);
+
+/* Any bytes: those outside ASCII become ? if the whole is not UTF-8, as a file name need not be. */
+json_t *record_text(const char *text);
+
+/* For use before a long run, so that its record is not lost at the end. */
+martlet_status record_check_writable(const char *path);
+
+/* A regular file is replaced whole or not at all. */
+martlet_status record_write(const json_t *record, const char *path);
+
+#endif

@@ -1,0 +1,54 @@
+#include "base/text_file.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static martlet_status read_open_file(FILE *file, int64_t most_bytes, char *text)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    size_t length = fread(text, 1, most_bytes + 1, file);
+    if (ferror(file))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot read it: %s", strerror(errno));
+    if ((int64_t)length > most_bytes)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "larger than the limit of %s",
+                            units_format_bytes((double)most_bytes).text);
+    if (strlen(text) != length)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "binary data or UTF-16; save it as plain ASCII or UTF-8 text");
+    size_t mark = sizeof byte_order_mark - 1;
+    if (strncmp(text, byte_order_mark, mark) == 0)
+        memmove(text, text + mark, length - mark + 1);
+    return MARTLET_OK;
+}
+
+martlet_status text_file_read(const char *path, int64_t most_bytes, char **text)
+{
+    MARTLET_TRY(MEMORY_NEW(*text, most_bytes + 2));
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: cannot open it: %s", path, strerror(errno));
+    martlet_status status = status_at(path, read_open_file(file, most_bytes, *text));
+    fclose(file);
+    return status;
+}
+
+bool text_file_number(const char *path, const char *key, double *value)
+{
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return false;
+    char line[256];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, file))
+        found = strncmp(line, key, strlen(key)) == 0;
+    fclose(file);
+    if (!found)
+        return false;
+    char *end = NULL;
+    *value = strtod(line + strlen(key), &end);
+    return end != line + strlen(key);
+}

@@ -1,0 +1,16 @@
+/* Reading small text files: users' inputs, and the kernel's. */
+#ifndef MARTLET_BASE_TEXT_FILE_H
+#define MARTLET_BASE_TEXT_FILE_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Reads a whole ASCII or UTF-8 file, less any byte-order mark. The caller frees the text, even on failure. */
+martlet_status text_file_read(const char *path, int64_t most_bytes, char **text);
+
+/* The number after `key` on the first line that starts with it, if there is such a file, line and number. */
+bool text_file_number(const char *path, const char *key, double *value);
+
+#endif

@@ -1,0 +1,51 @@
+/* What all subcommands share: their options, their job of ranks, and the way they end. */
+#ifndef MARTLET_CLI_COMMAND_H
+#define MARTLET_CLI_COMMAND_H
+
+#include "base/status.h"
+
+#include <jansson.h>
+#include <mpi.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *name;
+    const char *placeholder; /* NULL for a flag */
+    const char *help;
+    /* Stores the option in the command's settings. `text` is NULL for a flag, and lasts as long as the command. */
+    martlet_status (*take)(const char *text, void *settings);
+} command_option;
+
+/* One run of a command, on one rank. */
+typedef struct {
+    MPI_Comm world; /* null if the command needs no peers and has no launcher */
+    bool is_root;   /* the rank that prints */
+    bool quiet;
+    int threads; /* 0 if not given */
+    const char *json_path;
+    const char *operand;
+} invocation;
+
+typedef struct {
+    const char *name, *summary;
+    const char *operand; /* as help shows it; NULL if there is none */
+    const char *examples;
+    const command_option *options; /* ends with an empty entry */
+    size_t settings_bytes;         /* they start as zeros */
+    bool always_needs_mpi;
+    /* The root's status and message become the program's. */
+    martlet_status (*run)(const invocation *call, void *settings);
+} command;
+
+extern const command linpack_command, devices_command;
+
+/* Parses the arguments after argv[0], runs the command and prints any failure. Returns the exit status. */
+int command_main(const command *which, const char *program, int argc, const char **argv);
+
+/* A line on standard error, from the root, unless --quiet. */
+void command_note(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Writes the record if --json asked for it. Only the root has one. */
+martlet_status command_save(const invocation *call, const json_t *record);
+
+#endif

@@ -1,0 +1,15 @@
+/*
+ * Linpack's results in the form that scripts written for HPL parse. Some match any line with four integers and two
+ * decimals in a row, or grep for the column titles or the verdict, so no line of our own may have those.
+ */
+#ifndef MARTLET_CLI_HPL_OUTPUT_H
+#define MARTLET_CLI_HPL_OUTPUT_H
+
+#include "cli/rank_summary.h"
+#include "linpack/benchmark.h"
+
+void hpl_print_header(FILE *out, const lu_suite *suite, int ranks, const rank_summary *root);
+void hpl_print_result(FILE *out, const lu_result *result);
+void hpl_print_footer(FILE *out, const int64_t verdicts[VERDICT_KINDS]);
+
+#endif

@@ -1,0 +1,183 @@
+/* martlet linpack: plans a suite of tests, refuses one that cannot run, and runs and reports the rest. */
+#include "cli/hpl_output.h"
+#include "cli/linpack_options.h"
+#include "cli/linpack_record.h"
+#include "cli/linpack_review.h"
+#include "cli/progress.h"
+#include "node/message.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const invocation *call;
+    const linpack_settings *settings;
+    lu_suite suite;
+    compute_node node;
+    rank_summary summary;
+    lu_machine machine;
+    int64_t verdicts[VERDICT_KINDS];
+    /* On the root alone. */
+    FILE *out;
+    json_t *record;
+} linpack_run;
+
+static martlet_status output_failed(const linpack_run *run, martlet_status status)
+{
+    const char *name = run->suite.output == OUTPUT_FILE ? run->suite.output_file : "output";
+    return MARTLET_FAIL(status, "%s: cannot write the results: %s", name, strerror(errno));
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static martlet_status open_output(linpack_run *run)
+{
+    const lu_suite *suite = &run->suite;
+    if (suite->output != OUTPUT_FILE) {
+        run->out = suite->output == OUTPUT_STDERR ? stderr : stdout;
+        return MARTLET_OK;
+    }
+    if (is_same_file(suite->output_file, run->call->operand))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: it names itself as the output file", run->call->operand);
+    run->out = fopen(suite->output_file, "w");
+    if (!run->out)
+        return output_failed(run, MARTLET_BAD_INPUT);
+    command_note(run->call, "The results go to %s, as %s asks.", suite->output_file, run->call->operand);
+    return MARTLET_OK;
+}
+
+static martlet_status flush_output(linpack_run *run)
+{
+    return fflush(run->out) == 0 && !ferror(run->out) ? MARTLET_OK : output_failed(run, MARTLET_FAILED);
+}
+
+static martlet_status begin_report(linpack_run *run)
+{
+    MARTLET_TRY(open_output(run));
+    hpl_print_header(run->out, &run->suite, comm_size(run->call->world), &run->summary);
+    return flush_output(run);
+}
+
+static martlet_status report_result(linpack_run *run, const lu_result *result)
+{
+    run->verdicts[result->verdict]++;
+    linpack_record_add(run->record, result);
+    hpl_print_result(run->out, result);
+    return flush_output(run);
+}
+
+static martlet_status end_report(linpack_run *run)
+{
+    hpl_print_footer(run->out, run->verdicts);
+    MARTLET_TRY(flush_output(run));
+    if (run->verdicts[VERDICT_FAILED] > 0)
+        return MARTLET_FAIL(MARTLET_FAILED, "the residual was too large in %" PRId64 " of %" PRId64 " tests",
+                            run->verdicts[VERDICT_FAILED], suite_tests(&run->suite));
+    return MARTLET_OK;
+}
+
+static martlet_status run_tests_on(linpack_run *run, const lu_grid *grid, range tests)
+{
+    const invocation *call = run->call;
+    progress_display display = {.rate_unit = "GFLOP/s", .work_per_unit = 1e9};
+    for (int64_t i = tests.begin; i < tests.end; i++) {
+        lu_test test = suite_test(&run->suite, i);
+        lu_result result;
+        MARTLET_TRY(
+            lu_benchmark(&run->machine, grid, &test, run->suite.threshold, progress_observer(call, &display), &result));
+        MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, &result) : MARTLET_OK));
+    }
+    return MARTLET_OK;
+}
+
+static martlet_status run_tests(linpack_run *run)
+{
+    const invocation *call = run->call;
+    MARTLET_TRY(message_agree(call->world, call->is_root ? begin_report(run) : MARTLET_OK));
+    int64_t per_grid = suite_tests_within(&run->suite, LIST_Q);
+    for (int64_t first = 0; first < suite_tests(&run->suite); first += per_grid) {
+        lu_grid grid = grid_create(call->world, suite_test(&run->suite, first).grid);
+        martlet_status status = run_tests_on(run, &grid, (range){first, first + per_grid});
+        grid_destroy(&grid);
+        MARTLET_TRY(status);
+    }
+    return call->is_root ? end_report(run) : MARTLET_OK;
+}
+
+static martlet_status review(const linpack_run *run)
+{
+    MARTLET_TRY(review_grids(run->call, &run->suite));
+    return review_memory(run->call, &run->machine, &run->suite);
+}
+
+/* The plan is shown even if the run would be refused, and the exit status is the one that it would get. */
+static martlet_status dry_run(linpack_run *run)
+{
+    if (run->call->is_root)
+        hpl_print_header(stdout, &run->suite, comm_size(run->call->world), &run->summary);
+    review_print_plan(run->call, &run->machine, &run->suite);
+    fflush(stdout);
+    return review(run);
+}
+
+static martlet_status plan(linpack_run *run)
+{
+    const linpack_settings *settings = run->settings;
+    cpu_update_kind wanted = settings->update_is_forced ? settings->update : UPDATE_KINDS;
+    MARTLET_TRY(rank_summary_measure(run->call, wanted, &run->node, &run->summary));
+    const cpu_rates *rates = &run->summary.rates;
+    run->machine = (lu_machine){
+        .world = run->call->world,
+        .node = &run->node,
+        .backend = {run->node.cpu, lu_cpu_kernels(rates->chosen)},
+        .peak_rate = rates->peak,
+        .update_rate = rates->update[rates->chosen],
+    };
+    return plan_complete(&run->machine, settings->memory, &run->suite);
+}
+
+/* Whatever was measured is saved, however the run ends. */
+static martlet_status plan_and_run(linpack_run *run)
+{
+    MARTLET_TRY(plan(run));
+    if (!run->settings->dry_run)
+        MARTLET_TRY(review(run));
+    if (run->call->is_root)
+        run->record = linpack_record_create(run->call, &run->suite, &run->summary);
+    martlet_status status = run->settings->dry_run ? dry_run(run) : run_tests(run);
+    MARTLET_TRY(command_save(run->call, run->record));
+    return status;
+}
+
+static martlet_status run_linpack(const invocation *call, void *settings)
+{
+    linpack_run run = {.call = call, .settings = settings};
+    MARTLET_TRY(linpack_requested_suite(call, settings, &run.suite));
+    martlet_status status = plan_and_run(&run);
+    if (run.out && run.suite.output == OUTPUT_FILE && fclose(run.out) != 0 && status == MARTLET_OK)
+        status = output_failed(&run, MARTLET_FAILED);
+    json_decref(run.record);
+    node_close(&run.node);
+    return status;
+}
+
+const command linpack_command = {
+    .name = "linpack",
+    .summary = "Solve a dense system and report the rate, as HPL does",
+    .operand = "[HPL.dat]",
+    .examples = "  martlet linpack\n"
+                "  martlet linpack --memory 80% --json linpack.json\n"
+                "  mpirun -np 4 martlet linpack HPL.dat\n",
+    .options = linpack_options,
+    .settings_bytes = sizeof(linpack_settings),
+    .always_needs_mpi = true,
+    .run = run_linpack,
+};

@@ -1,0 +1,113 @@
+#include "cli/linpack_options.h"
+
+#include "base/units.h"
+#include "linpack/hpl_dat.h"
+#include "node/message.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+static martlet_status take_n(const char *text, void *settings)
+{
+    return units_parse_integer(text, 1, LU_LARGEST_N, &((linpack_settings *)settings)->n);
+}
+
+static martlet_status take_nb(const char *text, void *settings)
+{
+    return units_parse_integer(text, 1, LU_LARGEST_NB, &((linpack_settings *)settings)->nb);
+}
+
+static martlet_status take_grid(const char *text, void *settings)
+{
+    linpack_settings *chosen = settings;
+    char p[16];
+    char q[16];
+    char extra = 0;
+    if (sscanf(text, " %15[0-9] %*1[xX] %15[0-9] %c", p, q, &extra) != 2)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a grid such as 2x4", text);
+    MARTLET_TRY(units_parse_integer(p, 1, INT_MAX, &chosen->p));
+    return units_parse_integer(q, 1, INT_MAX, &chosen->q);
+}
+
+static martlet_status take_memory(const char *text, void *settings)
+{
+    memory_budget *budget = &((linpack_settings *)settings)->memory;
+    *budget = (memory_budget){0};
+    return strchr(text, '%') ? units_parse_percentage(text, &budget->share) : units_parse_bytes(text, &budget->bytes);
+}
+
+static martlet_status take_update(const char *text, void *settings)
+{
+    linpack_settings *chosen = settings;
+    for (chosen->update = 0; chosen->update < UPDATE_KINDS; chosen->update++)
+        if (strcmp(text, cpu_update_name(chosen->update)) == 0)
+            break;
+    chosen->update_is_forced = chosen->update < UPDATE_KINDS;
+    if (!chosen->update_is_forced && strcmp(text, "auto") != 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not auto, builtin or blas", text);
+    return MARTLET_OK;
+}
+
+static martlet_status accept_only(const char *text, const char *offered)
+{
+    if (strcmp(text, offered) != 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "this version has no \"%.40s\", only %s", text, offered);
+    return MARTLET_OK;
+}
+
+static martlet_status take_precision(const char *text, void *settings)
+{
+    (void)settings;
+    return accept_only(text, "fp64");
+}
+
+static martlet_status take_devices(const char *text, void *settings)
+{
+    (void)settings;
+    return accept_only(text, "cpu");
+}
+
+static martlet_status take_dry_run(const char *text, void *settings)
+{
+    (void)text;
+    ((linpack_settings *)settings)->dry_run = true;
+    return MARTLET_OK;
+}
+
+const command_option linpack_options[] = {
+    {"n", "N", "order of the matrix (default: about half a minute's worth)", take_n},
+    {"nb", "NB", "block size (default: by N and the grid)", take_nb},
+    {"grid", "PxQ", "grid of ranks (default: all of them, as near to square as can be)", take_grid},
+    {"memory", "80%|SIZE", "take the largest N that fits in this much of each node", take_memory},
+    {"update", "KERNEL", "builtin, blas, or auto for whichever a probe finds faster (default)", take_update},
+    {"precision", "fp64", "precision of the factorisation", take_precision},
+    {"devices", "cpu", "what does the arithmetic", take_devices},
+    {"dry-run", NULL, "print the plan, its memory and its expected time, and stop", take_dry_run},
+    {0},
+};
+
+static martlet_status combine(const char *file, const linpack_settings *settings, lu_suite *suite)
+{
+    bool sized_by_memory = settings->memory.share > 0 || settings->memory.bytes > 0;
+    if (sized_by_memory && settings->n > 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--n and --memory both set the size of the matrix; give only one");
+    *suite = suite_default();
+    if (file)
+        MARTLET_TRY(hpl_dat_read(file, suite));
+    if (sized_by_memory)
+        suite->lists[LIST_N] = (suite_list){0};
+    const int64_t given[] = {
+        [LIST_P] = settings->p, [LIST_Q] = settings->q, [LIST_N] = settings->n, [LIST_NB] = settings->nb};
+    for (int id = 0; id < COUNT_OF(given); id++)
+        if (given[id] > 0)
+            suite_set(suite, id, given[id]);
+    return MARTLET_OK;
+}
+
+martlet_status linpack_requested_suite(const invocation *call, const linpack_settings *settings, lu_suite *suite)
+{
+    MARTLET_TRY(message_agree(call->world, call->is_root ? combine(call->operand, settings, suite) : MARTLET_OK));
+    MPI_Bcast(suite, sizeof *suite, MPI_BYTE, 0, call->world);
+    return MARTLET_OK;
+}

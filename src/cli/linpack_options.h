@@ -1,0 +1,23 @@
+/* The options of martlet linpack, and the suite of tests that they and an HPL.dat ask for. */
+#ifndef MARTLET_CLI_LINPACK_OPTIONS_H
+#define MARTLET_CLI_LINPACK_OPTIONS_H
+
+#include "cli/command.h"
+#include "linpack/cpu/cpu_kernels.h"
+#include "linpack/plan.h"
+
+/* Zero where an option is not given. */
+typedef struct {
+    int64_t n, nb, p, q;
+    memory_budget memory;
+    bool update_is_forced;
+    cpu_update_kind update;
+    bool dry_run;
+} linpack_settings;
+
+extern const command_option linpack_options[];
+
+/* The root reads the file, if any, and its options override that. Collective. */
+martlet_status linpack_requested_suite(const invocation *call, const linpack_settings *settings, lu_suite *suite);
+
+#endif

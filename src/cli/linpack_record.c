@@ -1,0 +1,46 @@
+#include "cli/linpack_record.h"
+
+#include "base/record.h"
+#include "node/message.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+static void add_list(json_t *input, const lu_suite *suite, suite_list_id id)
+{
+    char key[16];
+    snprintf(key, sizeof key, "%s", suite_list_name(id));
+    for (char *letter = key; *letter; letter++)
+        *letter = (char)tolower(*letter);
+    json_t *values = json_array();
+    for (int i = 0; i < suite->lists[id].count; i++)
+        json_array_append_new(values, json_integer(suite->lists[id].values[i]));
+    json_object_set_new(input, key, values);
+}
+
+json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root)
+{
+    json_t *input = RECORD_OBJECT(
+        {"file", record_text(call->operand)}, {"precision", record_text("fp64")},
+        {"ranks", json_integer(comm_size(call->world))}, {"first_rank", rank_summary_json(root)},
+        {"pmap", record_text(suite->column_major ? "column" : "row")}, {"threshold", record_number(suite->threshold)});
+    for (suite_list_id id = 0; id < LIST_COUNT; id++)
+        add_list(input, suite, id);
+    return record_create("linpack", root->rank.host, input);
+}
+
+void linpack_record_add(json_t *record, const lu_result *result)
+{
+    const lu_test *test = &result->test;
+    const lu_accuracy *accuracy = &result->accuracy;
+    json_t *passed =
+        result->verdict == VERDICT_UNCHECKED ? json_null() : json_boolean(result->verdict == VERDICT_PASSED);
+    json_t *keys = RECORD_OBJECT(
+        {"n", json_integer(test->n)}, {"nb", json_integer(test->nb)}, {"p", json_integer(test->grid.p)},
+        {"q", json_integer(test->grid.q)}, {"variant", record_text(test->code)}, {"precision", record_text("fp64")},
+        {"gflops", record_number(result->flop_rate / 1e9)}, {"residual", record_number(accuracy->residual)},
+        {"passed", passed}, {"norm_a", record_number(accuracy->norm_a)}, {"norm_x", record_number(accuracy->norm_x)},
+        {"norm_b", record_number(accuracy->norm_b)}, {"peak_gflops", record_number(result->rates.peak / 1e9)},
+        {"kernel_gflops", record_number(result->rates.update / 1e9)});
+    record_add_result(record, result->seconds, keys);
+}

@@ -1,0 +1,11 @@
+/* Linpack's part of the run record. */
+#ifndef MARTLET_CLI_LINPACK_RECORD_H
+#define MARTLET_CLI_LINPACK_RECORD_H
+
+#include "cli/rank_summary.h"
+#include "linpack/benchmark.h"
+
+json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root);
+void linpack_record_add(json_t *record, const lu_result *result);
+
+#endif

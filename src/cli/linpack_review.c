@@ -1,0 +1,71 @@
+#include "cli/linpack_review.h"
+
+#include "base/units.h"
+#include "node/message.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static martlet_status refuse(const invocation *call, const suite_list *source)
+{
+    if (source->line > 0)
+        status_set_message("%s:%d: %s", call->operand, source->line, martlet_message());
+    return MARTLET_BAD_INPUT;
+}
+
+martlet_status review_grids(const invocation *call, const lu_suite *suite)
+{
+    const suite_list *p = &suite->lists[LIST_P];
+    const suite_list *q = &suite->lists[LIST_Q];
+    int ranks = comm_size(call->world);
+    for (int i = 0; i < p->count; i++) {
+        int64_t needed = p->values[i] * q->values[i];
+        if (needed <= ranks)
+            continue;
+        status_set_message("the %" PRId64 " x %" PRId64 " grid needs %" PRId64
+                           " ranks but the job has %d; start it with "
+                           "mpirun -np %" PRId64 ", or use a smaller grid",
+                           p->values[i], q->values[i], needed, ranks, needed);
+        return refuse(call, p);
+    }
+    return MARTLET_OK;
+}
+
+martlet_status review_memory(const invocation *call, const lu_machine *machine, const lu_suite *suite)
+{
+    for (int64_t i = 0; i < suite_tests(suite); i += suite_tests_within(suite, LIST_NB)) {
+        lu_test test = suite_test(suite, i);
+        memory_estimate memory = plan_memory(machine, &test);
+        if (memory.needed <= memory.available)
+            continue;
+        status_set_message("N = %" PRId64 " with NB = %" PRId64 " on the %d x %d grid needs %s on %s, which has %s %s; "
+                           "lower N, or let --memory 90%% choose it",
+                           test.n, test.nb, test.grid.p, test.grid.q, units_format_bytes(memory.needed).text,
+                           memory.host, units_format_bytes(memory.available).text, memory.source);
+        return refuse(call, &suite->lists[LIST_N]);
+    }
+    return MARTLET_OK;
+}
+
+void review_print_plan(const invocation *call, const lu_machine *machine, const lu_suite *suite)
+{
+    int64_t variants = suite_tests_within(suite, LIST_NB);
+    double total_seconds = 0;
+    if (call->is_root)
+        printf("%10s %6s %9s %8s %12s %12s  %s\n", "N", "NB", "grid", "tests", "node memory", "of free", "time a test");
+    for (int64_t i = 0; i < suite_tests(suite); i += variants) {
+        lu_test test = suite_test(suite, i);
+        memory_estimate memory = plan_memory(machine, &test);
+        double seconds = plan_seconds(&test, plan_rates(machine, test.grid));
+        total_seconds += seconds * (double)variants;
+        char grid[32];
+        snprintf(grid, sizeof grid, "%dx%d", test.grid.p, test.grid.q);
+        if (call->is_root)
+            printf("%10" PRId64 " %6" PRId64 " %9s %8" PRId64 " %12s %12s  %s\n", test.n, test.nb, grid, variants,
+                   units_format_bytes(memory.needed).text, units_format_bytes(memory.available).text,
+                   units_format_seconds(seconds).text);
+    }
+    if (call->is_root)
+        printf("\nExpected time: %s in all, modelled from the update rate. Nothing was run.\n",
+               units_format_seconds(total_seconds).text);
+}

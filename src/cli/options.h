@@ -1,0 +1,26 @@
+/* A command's arguments, read with popt. */
+#ifndef MARTLET_CLI_OPTIONS_H
+#define MARTLET_CLI_OPTIONS_H
+
+#include "cli/command.h"
+
+#include <popt.h>
+
+enum { MOST_OPTIONS = 24 };
+
+typedef struct {
+    const command *which;
+    poptContext context;
+    struct poptOption table[MOST_OPTIONS + 1];
+    const command_option *options[MOST_OPTIONS];
+    char *values[MOST_OPTIONS];
+    bool wants_help;
+    invocation call;
+} parsed_options;
+
+/* Strings in `parsed` and `settings` last until options_release, which is due even on failure. */
+martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings);
+void options_release(parsed_options *parsed);
+void options_print_help(const parsed_options *parsed, const char *program);
+
+#endif

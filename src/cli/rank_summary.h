@@ -1,0 +1,25 @@
+/* What a rank runs on and how fast, as commands print and record it. */
+#ifndef MARTLET_CLI_RANK_SUMMARY_H
+#define MARTLET_CLI_RANK_SUMMARY_H
+
+#include "cli/command.h"
+#include "linpack/cpu/probe.h"
+
+#include <stdio.h>
+
+/* Plain data, so that it can be sent to the root. */
+typedef struct {
+    rank_description rank;
+    cpu_rates rates;
+    double memory_bytes; /* free on its node */
+} rank_summary;
+
+/* Opens the node and probes it. Collective. The node must be closed even on failure. */
+martlet_status rank_summary_measure(const invocation *call, cpu_update_kind wanted, compute_node *node,
+                                    rank_summary *summary);
+
+/* Several lines, each a label and its value. */
+void rank_summary_print(FILE *out, const rank_summary *summary);
+json_t *rank_summary_json(const rank_summary *summary);
+
+#endif

@@ -1,0 +1,91 @@
+/* Kernels on a panel's tiles. Compiled once for each instruction set. */
+#include "linpack/cpu/microkernels.h"
+#include "linpack/cpu/register_block.h"
+
+/* Consecutive vectors down a column, which may run on into the next tiles. */
+SIMD_INLINE vector_lines column_lines(tile_run tiles, int64_t row, int64_t column, int vectors)
+{
+    vector_lines lines = {.pitch = LU_TILE, .count = vectors};
+    UNROLLED_FOR (v, vectors, BLOCK_VECTORS)
+        lines.start[v] = tile_element(tiles, row + v * LANES, column);
+    return lines;
+}
+
+SIMD_INLINE void update_rows(tile_run tiles, int64_t row, int64_t depth, int64_t columns, const double *u, int vectors)
+{
+    vector_lines l = column_lines(tiles, row, 0, vectors);
+    for (int64_t j = 0; j < columns; j += BLOCK_SCALARS) {
+        const double *scalars = u + j / LU_TILE * depth * LU_TILE + j % LU_TILE;
+        vector_lines target = column_lines(tiles, row, depth + j, vectors);
+        register_block block;
+        block_load(&block, target);
+        UNROLL_BY(2)
+        for (int64_t k = 0; k < depth; k++)
+            block_subtract(&block, scalars, l, k);
+        block_store(&block, target);
+    }
+}
+
+static void update_tiles(tile_run tiles, int64_t depth, int64_t columns, const double *u)
+{
+    int64_t rows = tiles.count * LU_TILE;
+    for (int64_t row = 0; row < rows; row += (int64_t)BLOCK_VECTORS * LANES)
+        WITH_CONSTANT_VECTORS((rows - row) / LANES, update_rows, tiles, row, depth, columns, u);
+}
+
+/* The largest magnitude seen in each lane, and the row where that lane's vector began. */
+typedef struct {
+    vector magnitude;
+    index_vector row;
+} lane_search;
+
+SIMD_INLINE void search_vector(lane_search *search, vector values, int64_t row)
+{
+    vector magnitude = vector_abs(values);
+    index_vector larger = magnitude > search->magnitude;
+    search->magnitude = (vector)vector_select(larger, (index_vector)magnitude, (index_vector)search->magnitude);
+    search->row = vector_select(larger, (index_vector){0} + row, search->row);
+}
+
+SIMD_INLINE lu_candidate search_result(lane_search search)
+{
+    lu_candidate best = {.magnitude = -1};
+    for (int lane = 0; lane < LANES; lane++)
+        best = candidate_better(best, (lu_candidate){search.magnitude[lane], search.row[lane] + lane});
+    return best;
+}
+
+/* One pass does three things: it scales the last column, updates this one from all before it, and searches it. */
+SIMD_INLINE lu_candidate advance_column(tile_run tiles, leaf_step step, int64_t column)
+{
+    lane_search search = {.magnitude = (vector){0} - 1};
+    for (int64_t tile = 0; tile < tiles.count; tile++) {
+        UNROLL
+        for (int64_t lane = 0; lane < LU_TILE; lane += LANES) {
+            double *at = tiles.data + tile * tiles.pitch + lane;
+            if (column > 0)
+                vector_store(at + (column - 1) * LU_TILE, vector_load(at + (column - 1) * LU_TILE) * step.scale);
+            if (column == LU_TILE)
+                continue;
+            vector values = vector_load(at + column * LU_TILE);
+            UNROLLED_FOR (k, column, LU_TILE)
+                values -= vector_load(at + k * LU_TILE) * step.u[k];
+            if (column > 0)
+                vector_store(at + column * LU_TILE, values);
+            search_vector(&search, values, tile * LU_TILE + lane);
+        }
+    }
+    return search_result(search);
+}
+
+static lu_candidate advance_leaf(tile_run tiles, const leaf_step *step)
+{
+    lu_candidate best = {0};
+    UNROLL
+    for (int column = 0; column <= LU_TILE; column++) /* a copy of the loop for each column */
+        if (column == step->column)
+            best = advance_column(tiles, *step, column);
+    return best;
+}
+
+const tile_kernels ISA_NAMED(lu_tile_kernels) = {update_tiles, advance_leaf};

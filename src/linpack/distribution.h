@@ -1,0 +1,61 @@
+/* How the blocks along one side of the matrix are dealt to the ranks along that side of the grid. */
+#ifndef MARTLET_LINPACK_DISTRIBUTION_H
+#define MARTLET_LINPACK_DISTRIBUTION_H
+
+#include "base/arith.h"
+#include "base/status.h"
+
+#include <stdbool.h>
+
+/* One round of a weighted deal, which then repeats. Read-only once made, and the same on every rank. */
+typedef struct {
+    int period;
+    int *owners;     /* of each turn in the round */
+    int *turns;      /* all turns, sorted by owner */
+    int *first_turn; /* where each rank's begin in `turns`, and one entry past the last rank */
+} block_deal;
+
+/* Rank r gets weights[r] >= 1 turns a round, spread evenly, so the trailing matrix keeps those shares as it shrinks. */
+martlet_status block_deal_create(int ranks, const int *weights, block_deal *deal);
+void block_deal_destroy(block_deal *deal);
+
+/* One side of the matrix as one rank sees it. */
+typedef struct {
+    int64_t length, block_size;
+    int ranks, rank;
+    const block_deal *deal; /* NULL for the plain cyclic one */
+} lu_axis;
+
+static inline int64_t axis_blocks(const lu_axis *axis)
+{
+    return ceil_div(axis->length, axis->block_size);
+}
+
+/* The rows or columns of the whole matrix that a block covers. */
+static inline range axis_span(const lu_axis *axis, int64_t block)
+{
+    return (range){block * axis->block_size, min64((block + 1) * axis->block_size, axis->length)};
+}
+
+int axis_owner(const lu_axis *axis, int64_t block);
+
+static inline bool axis_owns(const lu_axis *axis, int64_t block)
+{
+    return axis_owner(axis, block) == axis->rank;
+}
+
+/* How many of this rank's blocks come before a block: the local number of that block, if it is this rank's. */
+int64_t axis_blocks_before(const lu_axis *axis, int64_t block);
+int64_t axis_global_block(const lu_axis *axis, int64_t local_block);
+
+/* The same for rows or columns. */
+int64_t axis_indices_before(const lu_axis *axis, int64_t block);
+int64_t axis_local_index(const lu_axis *axis, int64_t index);
+int64_t axis_global_index(const lu_axis *axis, int64_t local_index);
+
+static inline int64_t axis_local_length(const lu_axis *axis)
+{
+    return axis_indices_before(axis, axis_blocks(axis));
+}
+
+#endif

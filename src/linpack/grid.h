@@ -1,0 +1,34 @@
+/* The P x Q grid of ranks. */
+#ifndef MARTLET_LINPACK_GRID_H
+#define MARTLET_LINPACK_GRID_H
+
+#include "linpack/layout.h"
+
+#include <mpi.h>
+
+typedef struct {
+    int p, q;
+    bool column_major;                        /* consecutive ranks go down a column, not along a row */
+    const block_deal *row_deal, *column_deal; /* NULL for equal shares */
+} grid_shape;
+
+typedef struct {
+    grid_shape shape;
+    int rank;                  /* in the parent communicator */
+    MPI_Comm all, row, column; /* the whole grid, and this rank's row and column of it; null on a spare rank */
+} lu_grid;
+
+/* The grid takes the first P x Q ranks. */
+static inline bool grid_includes(grid_shape shape, int rank)
+{
+    return rank < (int64_t)shape.p * shape.q;
+}
+
+/* Collective over `parent`, as is grid_destroy. */
+lu_grid grid_create(MPI_Comm parent, grid_shape shape);
+void grid_destroy(lu_grid *grid);
+
+/* One rank's part of a system of order n. */
+lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, int64_t element_bytes);
+
+#endif

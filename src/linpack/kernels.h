@@ -1,0 +1,87 @@
+/*
+ * All that the Linpack schedule asks of a device. A kernel that returns an event only queues its work. Structs are
+ * copied when it is called; what they point to must stay as it is until the event completes.
+ */
+#ifndef MARTLET_LINPACK_KERNELS_H
+#define MARTLET_LINPACK_KERNELS_H
+
+#include "linpack/layout.h"
+#include "linpack/system.h"
+
+/* One rank's part of [A|b], in whatever form its device likes. */
+typedef struct lu_matrix lu_matrix;
+
+/* What ranks that factor a panel together say to each other. Both block, and belong on the schedule's thread. */
+typedef struct lu_pivot_exchange {
+    /* Copies the diagonal block's tiles from the rank that holds them. */
+    void (*share_diagonal)(const struct lu_pivot_exchange *exchange, const lu_panel *panel);
+    /* Replaces this rank's candidate by the best of all ranks'. */
+    void (*choose_pivot)(const struct lu_pivot_exchange *exchange, lu_candidate *candidate);
+} lu_pivot_exchange;
+
+/* Rows of some block columns in a message buffer, layout_row_bytes apart. */
+typedef struct {
+    device_buffer buffer;
+    int64_t first_slot, count;
+    const int64_t *local_rows; /* where each of them lives in the matrix */
+} lu_row_list;
+
+/* The rows that a panel's swaps bring to this rank. */
+typedef struct {
+    device_buffer pivot_rows;
+    const int64_t *slots;  /* which of them is each row of the diagonal block */
+    lu_row_list displaced; /* rows that left the diagonal block for this rank's rows below it */
+} lu_arrivals;
+
+/*
+ * Vectors are FP64. `y` has an element for each local row. `x` has layout_block_pitch elements for each local block
+ * column, padded with zeros.
+ */
+typedef struct {
+    device_buffer x, y;
+} lu_vectors;
+
+/* What the check needs of one local row, summed over the local columns. */
+typedef struct {
+    double residual;  /* of b - Ax */
+    double magnitude; /* of |A| */
+    double b;
+} lu_row_sums;
+
+typedef struct {
+    int64_t element_bytes;
+
+    /* The host memory that create_matrix takes. */
+    int64_t (*matrix_bytes)(const compute_device *device, const lu_layout *layout);
+    martlet_status (*create_matrix)(compute_device *device, const lu_layout *layout, lu_matrix **matrix);
+    void (*destroy_matrix)(lu_matrix *matrix);
+    device_event (*load)(lu_matrix *matrix, const lu_system *system, device_order order);
+
+    /* Factors a block column into the panel's buffer. U stays in the matrix too. `exchange` is NULL if P is 1. */
+    device_event (*factor_panel)(lu_matrix *matrix, const lu_panel *panel, const lu_pivot_exchange *exchange,
+                                 device_order order);
+    /* The pivots of a panel that has been factored or received. Valid until the next call. */
+    const int64_t *(*read_pivots)(lu_matrix *matrix, const lu_panel *panel);
+
+    /* These three act on a range of local block columns. */
+    device_event (*pack_rows)(lu_matrix *matrix, range blocks, const lu_row_list *rows, device_order order);
+    /* Swaps rows and solves for the panel's rows of U. `arrivals` is NULL if P is 1: the rows are swapped in place. */
+    device_event (*solve_rows)(lu_matrix *matrix, range blocks, const lu_panel *panel, const lu_arrivals *arrivals,
+                               device_order order);
+    /* Subtracts L times those rows of U from the rows below. */
+    device_event (*update)(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order);
+
+    /* y = b. Only where b lives. */
+    device_event (*copy_b)(lu_matrix *matrix, const lu_vectors *vectors, device_order order);
+    /* x[block] = inverse(U[block, block]) y[block]. Only where that block lives. */
+    device_event (*solve_diagonal)(lu_matrix *matrix, int64_t block, const lu_vectors *vectors, device_order order);
+    /* y[local_rows] -= U[local_rows, block] x[block]. */
+    device_event (*eliminate)(lu_matrix *matrix, int64_t block, range local_rows, const lu_vectors *vectors,
+                              device_order order);
+
+    /* Adds to an lu_row_sums for each local row, from the system made afresh. */
+    device_event (*sum_rows)(lu_matrix *matrix, const lu_system *system, device_buffer x, device_buffer sums,
+                             device_order order);
+} lu_kernels;
+
+#endif

@@ -1,0 +1,74 @@
+/* The solver's state, shared by the files that make up its schedule. */
+#ifndef MARTLET_LINPACK_SCHEDULE_H
+#define MARTLET_LINPACK_SCHEDULE_H
+
+#include "linpack/broadcast.h"
+#include "linpack/pivot_exchange.h"
+#include "linpack/solver.h"
+#include "linpack/swap_plan.h"
+
+/*
+ * The local block columns are cut into fixed sections. Each follows its own chain of events from panel to panel, so
+ * one section's rows are exchanged while another is updated, and no step ends in a barrier.
+ */
+enum { LU_SECTIONS = 8, LU_PANELS_IN_FLIGHT = 2 };
+
+typedef struct {
+    lu_panel panel;
+    device_event factored;
+    lu_broadcast broadcast;
+    int reader_count;
+    device_event readers[LU_SECTIONS + 1]; /* the updates that use it: each section's, and the look-ahead */
+} panel_slot;
+
+/* Serves one section at a time. */
+typedef struct {
+    swap_plan plan;
+    device_buffer pivot_rows, displaced;
+    device_event unpacked; /* after which all three may be written again */
+} row_swap;
+
+struct lu_solver {
+    lu_problem problem;
+    lu_layout layout;
+    compute_device *device;
+    const lu_kernels *kernels;
+    lu_matrix *matrix;
+
+    panel_slot slots[LU_PANELS_IN_FLIGHT];
+    device_event section_updated[LU_SECTIONS];
+    column_exchange pivot_exchange;
+    row_swap swap;
+    lu_vectors vectors;
+    device_buffer row_sums;
+
+    double started, seconds;
+};
+
+static inline int64_t lu_blocks_per_section(const lu_layout *layout)
+{
+    return ceil_div(layout_local_blocks(layout), LU_SECTIONS);
+}
+
+/* Where a block's part of x begins, in bytes. */
+static inline int64_t lu_x_offset(const lu_layout *layout, int64_t block)
+{
+    return axis_blocks_before(&layout->columns, block) * layout_block_pitch(layout) * (int64_t)sizeof(double);
+}
+
+/* waiting.c. Every wait keeps the broadcasts moving, and lends the thread to the device between polls. */
+void lu_await_event(lu_solver *lu, device_event event);
+void lu_await_requests(lu_solver *lu, MPI_Request *requests, int count);
+void lu_await_broadcast(lu_solver *lu, const lu_broadcast *broadcast, bool (*reached)(const lu_broadcast *));
+
+/* row_swap.c. Both are collective over a grid column, and come after the panel has arrived. */
+void lu_plan_swaps(lu_solver *lu, const lu_panel *panel);
+/* Brings the panel's pivot rows to some block columns and queues the solve for their rows of U. */
+device_event lu_swap_and_solve(lu_solver *lu, const lu_panel *panel, range blocks, device_queue queue,
+                               device_event updated);
+
+/* factorise.c and substitute.c. Both return with the device idle. */
+void lu_factorise(lu_solver *lu, range panels);
+void lu_substitute(lu_solver *lu);
+
+#endif

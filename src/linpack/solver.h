@@ -1,0 +1,57 @@
+/* Distributed LU with partial pivoting, on any device. Calls that take a solver are collective over its grid. */
+#ifndef MARTLET_LINPACK_SOLVER_H
+#define MARTLET_LINPACK_SOLVER_H
+
+#include "base/observer.h"
+#include "linpack/grid.h"
+#include "linpack/kernels.h"
+
+/* Keeps every index within 64 bits, and a diagonal block within one MPI message. */
+enum { LU_LARGEST_N = 100000000, LU_LARGEST_NB = 16000 };
+
+/* A device and its kernels. */
+typedef struct {
+    compute_device *device;
+    const lu_kernels *kernels;
+} lu_backend;
+
+typedef struct {
+    lu_system system;
+    int64_t nb;
+    const lu_grid *grid;
+    lu_backend backend;
+    run_observer observer;
+    /* To sample: eliminate only these panels, as if those before were done, and solve nothing. Empty for all. */
+    range sample;
+} lu_problem;
+
+typedef struct lu_solver lu_solver;
+
+/* The operations that the benchmark credits for order n. */
+static inline double lu_flops(double n)
+{
+    return n * n * (2 * n / 3 + 1.5);
+}
+
+/* The host memory that a solver takes on the rank with this layout. */
+int64_t lu_solver_bytes(lu_backend backend, const lu_layout *layout);
+
+/* The grid and the backend must outlive the solver. */
+martlet_status lu_solver_create(const lu_problem *problem, lu_solver **solver);
+void lu_solver_destroy(lu_solver *lu);
+
+/* Loads the system, then factors and solves it. Returns the slowest rank's seconds for those last two. */
+double lu_solve(lu_solver *lu);
+
+/* After lu_solve, the elements of x that match one of this rank's block columns. Not collective. */
+const double *lu_solution(const lu_solver *lu, int64_t block);
+
+/* Infinity norms, and |Ax - b| / (eps (|A| |x| + |b|) n) with eps = 2^-53. Not finite if x is not. */
+typedef struct {
+    double residual, norm_r, norm_a, norm_x, norm_b;
+} lu_accuracy;
+
+/* Needs a device that holds data. */
+lu_accuracy lu_check(lu_solver *lu);
+
+#endif

@@ -1,0 +1,20 @@
+/* The system to solve, as a recipe: any part can be made on demand, so the check needs no second copy of A. */
+#ifndef MARTLET_LINPACK_SYSTEM_H
+#define MARTLET_LINPACK_SYSTEM_H
+
+#include "base/arith.h"
+
+typedef struct lu_system {
+    int64_t n;
+    /* Writes a rectangle of [A|b] row by row, `pitch` elements apart. Called from many threads at once. */
+    void (*fill)(const struct lu_system *system, range rows, range columns, double *out, int64_t pitch);
+    const void *context;
+} lu_system;
+
+/*
+ * The benchmark's system, the same as HPL's: s(0) = 100, s(k) = 6364136223846793005 s(k-1) + 1 modulo 2^64, and entry
+ * (i, j) is 1/2 - s(jn + i + 1) / 2^64.
+ */
+lu_system lu_benchmark_system(int64_t n);
+
+#endif

@@ -1,0 +1,58 @@
+#include "node/launcher.h"
+
+#include "base/text_file.h"
+
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool any_is_set(const char *const *names)
+{
+    while (*names && !getenv(*names))
+        names++;
+    return *names;
+}
+
+bool launcher_is_present(void)
+{
+    return any_is_set((const char *[]){"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD", "PMI_PORT",
+                                       "PALS_RANKID", "ALPS_APP_PE", "SLURM_STEP_ID", NULL});
+}
+
+martlet_status launcher_start_mpi(void)
+{
+    if (!launcher_is_present()) { /* a lone Open MPI rank needs no daemon, and no search for networks */
+        setenv("OMPI_MCA_ess_singleton_isolated", "1", false);
+        setenv("OMPI_MCA_pml", "ob1", false);
+        setenv("OMPI_MCA_btl", "self", false);
+    }
+    int level = MPI_THREAD_SINGLE;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
+    if (level < MPI_THREAD_FUNNELED)
+        return MARTLET_FAIL(MARTLET_FAILED, "this MPI does not allow threads; MPI_THREAD_FUNNELED is needed");
+    return MARTLET_OK;
+}
+
+/* Open MPI passes each of mpirun's placement options on in a variable. Other launchers bind only when asked. */
+static bool bound_by_default(void)
+{
+    return any_is_set((const char *[]){"OMPI_MCA_orte_bound_at_launch", NULL}) &&
+           !any_is_set((const char *[]){"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_rmaps_base_mapping_policy",
+                                        "OMPI_MCA_hwloc_base_cpu_set", "OMPI_MCA_hwloc_base_cpu_list",
+                                        "OMPI_MCA_hwloc_base_slot_list", "OMPI_MCA_rmaps_base_cpus_per_proc",
+                                        "OMPI_MCA_rmaps_base_cpus_per_rank", "OMPI_MCA_orte_rankfile",
+                                        "OMPI_MCA_rmaps_rank_file_path", NULL});
+}
+
+bool launcher_allocation(hwloc_topology_t topology, hwloc_cpuset_t allocation)
+{
+    if (!bound_by_default())
+        return false;
+    /* mpirun gives each rank a process group, so it is the parent of that group's leader, whatever wraps the rank. */
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/status", (int)getpgrp());
+    double launcher = 0;
+    return text_file_number(path, "PPid:", &launcher) && launcher > 0 &&
+           hwloc_get_proc_cpubind(topology, (pid_t)launcher, allocation, HWLOC_CPUBIND_PROCESS) == 0;
+}

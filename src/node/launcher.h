@@ -1,0 +1,18 @@
+/* What can be learnt of the program that started this rank: mpirun, srun, or none. */
+#ifndef MARTLET_NODE_LAUNCHER_H
+#define MARTLET_NODE_LAUNCHER_H
+
+#include "base/status.h"
+
+#include <hwloc.h>
+#include <stdbool.h>
+
+bool launcher_is_present(void);
+
+/* Starts MPI for a threaded rank, with or without a launcher. */
+martlet_status launcher_start_mpi(void);
+
+/* If this rank's binding is only mpirun's default, gives the processors that the job may use. */
+bool launcher_allocation(hwloc_topology_t topology, hwloc_cpuset_t allocation);
+
+#endif

@@ -1,0 +1,19 @@
+/* How much more memory this process can really have. */
+#ifndef MARTLET_NODE_MEMORY_LIMIT_H
+#define MARTLET_NODE_MEMORY_LIMIT_H
+
+typedef struct {
+    double bytes;       /* infinite if nothing is known */
+    const char *source; /* what sets the limit, for messages */
+} memory_limit;
+
+/* What the node's ranks share: the least of the kernel's estimate and of each enclosing cgroup's room (v1 or v2). */
+memory_limit memory_limit_shared(const char *proc_root, const char *sys_root);
+
+/* What this process alone may map, under ulimit -v. */
+memory_limit memory_limit_private(const char *proc_root);
+
+/* MARTLET_SYSFS, or /sys. */
+const char *sysfs_root(void);
+
+#endif

@@ -1,0 +1,34 @@
+/* MPI as schedules need it: messages of any size, and failures that every rank learns of. */
+#ifndef MARTLET_NODE_MESSAGE_H
+#define MARTLET_NODE_MESSAGE_H
+
+#include "base/status.h"
+
+#include <mpi.h>
+#include <stdint.h>
+
+/* Like MPI_Isend and MPI_Irecv. An empty message is not sent, and gives a null request. */
+void message_send(const void *data, int64_t bytes, int to, int tag, MPI_Comm comm, MPI_Request *request);
+void message_receive(void *data, int64_t bytes, int from, int tag, MPI_Comm comm, MPI_Request *request);
+
+/* Collective. If any rank failed, all return the status and message of the first that did. `comm` may be null. */
+martlet_status message_agree(MPI_Comm comm, martlet_status status);
+
+/* A barrier at which ranks sleep, so that those with nothing to do leave their cores to the rest. */
+void message_rest(MPI_Comm comm);
+
+static inline int comm_rank(MPI_Comm comm)
+{
+    int rank = 0;
+    MPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+static inline int comm_size(MPI_Comm comm)
+{
+    int size = 0;
+    MPI_Comm_size(comm, &size);
+    return size;
+}
+
+#endif

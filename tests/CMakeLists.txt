@@ -1,0 +1,53 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+include_directories(.)
+
+# Tests run more ranks than there are cores, on one node, and in containers as root.
+set(test_environment
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
+    ASAN_OPTIONS=fast_unwind_on_malloc=0:allocator_may_return_null=1
+    BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
+
+function(register_test name)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
+    file(MAKE_DIRECTORY ${folder})
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${folder})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 400)
+endfunction()
+
+# martlet_test(folder/name [RANKS n] [SOURCES more...] [LIBRARIES more...]) builds and runs folder/test_name.c.
+function(martlet_test name)
+    cmake_parse_arguments(TEST "" RANKS "SOURCES;LIBRARIES" ${ARGN})
+    string(REPLACE "/" "/test_" source ${name}.c)
+    string(REPLACE "/" "_" target test_${name})
+    add_executable(${target} ${source} ${TEST_SOURCES})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${target} PRIVATE ${TEST_LIBRARIES} martlet_linpack_cpu PkgConfig::CMOCKA)
+    if(TEST_RANKS)
+        set(launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${TEST_RANKS})
+    endif()
+    register_test(${name} ${launcher} $<TARGET_FILE:${target}>)
+endfunction()
+
+add_library(linpack_trial STATIC linpack/trial.c linpack/delaying_device.c)
+target_link_libraries(linpack_trial PUBLIC martlet_linpack_cpu PkgConfig::CMOCKA)
+
+martlet_test(base/units)
+martlet_test(node/cpu_device)
+martlet_test(node/memory_limit)
+martlet_test(node/message RANKS 2)
+martlet_test(node/placement)
+martlet_test(linpack/against_lapack RANKS 6 LIBRARIES linpack_trial PkgConfig::LAPACKE)
+martlet_test(linpack/broadcast RANKS 7)
+martlet_test(linpack/distribution)
+martlet_test(linpack/hpl_dat)
+martlet_test(linpack/known_answers RANKS 6 LIBRARIES linpack_trial)
+martlet_test(linpack/without_data RANKS 16 SOURCES linpack/hollow_device.c linpack/hollow_mpi.c)
+
+add_executable(martlet_with_faulty_blas ${PROJECT_SOURCE_DIR}/src/cli/main.c cli/faulty_blas.c)
+target_link_libraries(martlet_with_faulty_blas PRIVATE martlet_cli PkgConfig::CBLAS -Wl,--wrap=cblas_dgemm)
+foreach(command devices linpack)
+    register_test(cli/${command} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${command}.sh)
+endforeach()

@@ -1,0 +1,49 @@
+#include "linpack/trial.h"
+
+#include "node/cpu_device.h"
+
+static void solve_on(const trial *setup, const lu_grid *grid, lu_backend backend, trial_answer *answer)
+{
+    lu_solver *lu = NULL;
+    assert_ok(lu_solver_create(&(lu_problem){setup->system, setup->nb, grid, backend}, &lu));
+    assert_true(lu_solve(lu) >= 0);
+    answer->accuracy = lu_check(lu);
+    lu_layout layout = grid_layout(grid->shape, grid->rank, setup->system.n, setup->nb, sizeof(double));
+    for (int64_t block = 0; layout.rows.rank == 0 && block < layout_panels(&layout); block++) {
+        range span = axis_span(&layout.columns, block);
+        if (axis_owns(&layout.columns, block))
+            memcpy(answer->x + span.begin, lu_solution(lu, block), range_size(span) * sizeof(double));
+    }
+    MPI_Allreduce(MPI_IN_PLACE, answer->x, (int)setup->system.n, MPI_DOUBLE, MPI_SUM, grid->all);
+    lu_solver_destroy(lu);
+}
+
+trial_answer trial_solve(const trial *setup)
+{
+    /* The cache is tiny so that even these small updates are cut into many pieces. */
+    cpu_options options = {.isa = setup->isa, .threads = setup->threads, .cache_bytes = 32 << 10};
+    lu_backend cpu = {.kernels = lu_cpu_kernels(setup->update)};
+    assert_ok(cpu_device_create(&options, &cpu.device));
+    lu_backend backend = setup->delay_seed ? delaying_backend_create(cpu, setup->delay_seed, setup->careless) : cpu;
+    lu_grid grid = grid_create(MPI_COMM_WORLD, setup->grid);
+
+    trial_answer answer = {0};
+    if (grid.all != MPI_COMM_NULL)
+        solve_on(setup, &grid, backend, &answer);
+    message_rest(MPI_COMM_WORLD);
+    MPI_Bcast(&answer, sizeof answer, MPI_BYTE, 0, MPI_COMM_WORLD);
+
+    grid_destroy(&grid);
+    if (backend.device != cpu.device)
+        backend.device->ops->destroy(backend.device);
+    cpu.device->ops->destroy(cpu.device);
+    return answer;
+}
+
+isa_id trial_fastest_isa(void)
+{
+    isa_id isa = ISA_BASELINE;
+    bool forced = false;
+    assert_ok(isa_choose(&isa, &forced));
+    return isa;
+}

@@ -1,0 +1,34 @@
+/* One solve, set up in any way that the tests vary, with its answer gathered on every rank of the job. */
+#ifndef MARTLET_TESTS_TRIAL_H
+#define MARTLET_TESTS_TRIAL_H
+
+#include "linpack/cpu/cpu_kernels.h"
+#include "linpack/delaying_device.h"
+#include "node/isa.h"
+#include "support/mpi_test.h"
+
+enum { TRIAL_LARGEST_N = 2000 };
+
+/* From `isa` on, ranks may differ. */
+typedef struct {
+    lu_system system;
+    int64_t nb;
+    grid_shape grid;
+    isa_id isa;
+    int threads;
+    cpu_update_kind update;
+    uint64_t delay_seed; /* 0 for no delaying device */
+    kernel_call careless;
+} trial;
+
+typedef struct {
+    lu_accuracy accuracy;
+    double x[TRIAL_LARGEST_N];
+} trial_answer;
+
+/* Collective over the whole job. */
+trial_answer trial_solve(const trial *setup);
+
+isa_id trial_fastest_isa(void);
+
+#endif

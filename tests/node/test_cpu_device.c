@@ -1,0 +1,85 @@
+/* Random graphs of jobs, far longer than the queue, on more threads than there are cores. */
+#include "node/cpu_device.h"
+#include "support/test.h"
+
+enum { JOBS = 1000, MOST_THREADS = 5, CREW_STEPS = 3 };
+
+typedef struct {
+    int after[DEVICE_MOST_WAITS]; /* earlier jobs, or -1 */
+    int pieces;
+    atomic_int pieces_done;
+} graph_node;
+
+typedef struct {
+    compute_device *device;
+    test_random random;
+    graph_node nodes[JOBS];
+    device_event events[JOBS];
+    atomic_int faults;
+} job_graph;
+
+typedef struct {
+    job_graph *graph;
+    int index;
+} node_job;
+
+static void mark_part(void *context, int part, int parts)
+{
+    (void)parts;
+    atomic_fetch_add((atomic_int *)context, 1 << part);
+}
+
+static void run_node(const void *arguments, const cpu_piece *piece)
+{
+    const node_job *job = arguments;
+    graph_node *nodes = job->graph->nodes;
+    for (int i = 0; i < DEVICE_MOST_WAITS; i++) {
+        int earlier = nodes[job->index].after[i];
+        job->graph->faults += earlier >= 0 && nodes[earlier].pieces_done != nodes[earlier].pieces;
+    }
+    for (int step = 0; piece->crew && step < CREW_STEPS; step++) {
+        atomic_int marks = 0;
+        int parts = crew_split(piece->crew, MOST_THREADS, mark_part, &marks);
+        job->graph->faults += marks != (1 << parts) - 1 || piece->thread != 0;
+    }
+    nodes[job->index].pieces_done++;
+}
+
+static void submit_graph(void *context)
+{
+    job_graph *graph = context;
+    for (int i = 0; i < JOBS; i++) {
+        graph_node *node = &graph->nodes[i];
+        bool led = random_between(&graph->random, 0, 9) == 0;
+        node->pieces = led ? 1 : random_between(&graph->random, 0, 6);
+        device_order order = {.queue = random_between(&graph->random, QUEUE_BULK, QUEUE_URGENT)};
+        for (int w = 0; w < DEVICE_MOST_WAITS; w++) {
+            node->after[w] = random_between(&graph->random, (int)max64(i - 20, -1), i - 1);
+            order.after[w] = node->after[w] >= 0 ? graph->events[node->after[w]] : 0;
+        }
+        node_job arguments = {graph, i};
+        cpu_job job = {run_node, CPU_ARGUMENTS(arguments), node->pieces, led, .helpers = i % MOST_THREADS};
+        graph->events[i] = cpu_submit(graph->device, job, order);
+    }
+    for (int i = 0; i < JOBS; i++) {
+        device_wait(graph->device, graph->events[i]);
+        graph->faults += graph->nodes[i].pieces_done != graph->nodes[i].pieces;
+    }
+}
+
+TEST(every_piece_runs_once_and_after_what_it_waits_for)
+{
+    for (int threads = 1; threads <= MOST_THREADS; threads++) {
+        job_graph graph = {.random = {threads}};
+        assert_ok(cpu_device_create(&(cpu_options){.threads = threads}, &graph.device));
+        graph.device->ops->drive(graph.device, submit_graph, &graph);
+        graph.device->ops->destroy(graph.device);
+        assert_int_equal(graph.faults, 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest cpu_device[] = {cmocka_unit_test(every_piece_runs_once_and_after_what_it_waits_for)};
+    return cmocka_run_group_tests(cpu_device, NULL, NULL);
+}
