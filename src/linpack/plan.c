@@ -29,7 +29,7 @@ int64_t plan_block_size(int64_t n, grid_shape grid)
 {
     enum { STEP = 24, SMALLEST = 48, LARGEST = 288 };
     double local_order = (double)n / (double)max64(grid.p, grid.q);
-    return clamp64(llround(2.9 * sqrt(local_order) / STEP) * STEP, SMALLEST, LARGEST);
+    return clamp64(llround(2.6 * sqrt(local_order) / STEP) * STEP, SMALLEST, LARGEST);
 }
 
 static double rank_bytes(const lu_machine *machine, const lu_test *test)
@@ -98,7 +98,7 @@ grid_rates plan_rates(const lu_machine *machine, grid_shape grid)
 double plan_seconds(const lu_test *test, grid_rates rates)
 {
     double nb = (double)min64(test->nb, test->n);
-    double overhead = 1 + 8 / nb + nb * (test->grid.p + test->grid.q) / (double)test->n;
+    double overhead = 1 + 3 / nb + nb * (test->grid.p + test->grid.q) / (2 * (double)test->n);
     return overhead * lu_flops((double)test->n) / (rates.slowest_update * test->grid.p * test->grid.q);
 }
 

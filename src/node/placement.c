@@ -41,10 +41,10 @@ bool placement_share(const node_ranks *node, hwloc_cpuset_t share)
 {
     bool widen = should_widen(node, share);
     hwloc_const_cpuset_t mask = widen ? node->allocation : node->masks[node->rank];
-    int sharers = 0;
+    int sharers = 1;
     int position = 0;
     for (int rank = 0; rank < node->ranks; rank++) {
-        bool shares = widen || hwloc_bitmap_isequal(node->masks[rank], mask);
+        bool shares = rank != node->rank && (widen || hwloc_bitmap_isequal(node->masks[rank], mask));
         sharers += shares;
         position += shares && rank < node->rank;
     }

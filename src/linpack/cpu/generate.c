@@ -48,39 +48,50 @@ device_event cpu_load(lu_matrix *matrix, const lu_system *system, device_order o
 
 enum { PATCH_ROWS = 128, PATCH_COLUMNS = 32 };
 
-/* `x` is NULL for the column that is b. */
-static void sum_patch(const system_job *job, range rows, range columns, const double *x)
+typedef double patch_row[PATCH_COLUMNS];
+
+static void add_a(const patch_row a, int64_t columns, const double *x, lu_row_sums *sums)
 {
-    double patch[PATCH_ROWS][PATCH_COLUMNS];
-    fill_local_rows(job, rows, columns, patch[0], PATCH_COLUMNS);
-    for (int64_t i = 0; i < range_size(rows); i++) {
-        lu_row_sums *sums = &job->sums[rows.begin + i];
-        double product = 0;
-        double magnitude = 0;
-        for (int64_t j = 0; x && j < range_size(columns); j++) {
-            product += patch[i][j] * x[j];
-            magnitude += fabs(patch[i][j]);
+    double product = 0;
+    double magnitude = 0;
+    for (int64_t j = 0; j < columns; j++) {
+        product += a[j] * x[j];
+        magnitude += fabs(a[j]);
+    }
+    sums->residual -= product;
+    sums->magnitude += magnitude;
+}
+
+static void add_b(double b, lu_row_sums *sums)
+{
+    sums->residual += b;
+    sums->b = b;
+}
+
+static void sum_block(const system_job *job, range rows, int64_t block, patch_row *patch)
+{
+    const lu_layout *layout = &job->matrix->layout;
+    range columns = layout_block_columns(layout, block);
+    for (int64_t j = 0; j < range_size(columns); j += PATCH_COLUMNS) {
+        range part = {columns.begin + j, min64(columns.begin + j + PATCH_COLUMNS, columns.end)};
+        fill_local_rows(job, rows, part, patch[0], PATCH_COLUMNS);
+        for (int64_t i = 0; i < range_size(rows); i++) {
+            lu_row_sums *sums = &job->sums[rows.begin + i];
+            if (part.begin == job->system.n)
+                add_b(patch[i][0], sums);
+            else
+                add_a(patch[i], range_size(part), job->x + block * layout_block_pitch(layout) + j, sums);
         }
-        double b = x ? 0 : patch[i][0];
-        sums->residual += b - product;
-        sums->magnitude += magnitude;
-        sums->b += b;
     }
 }
 
 static void sum_some_rows(const void *arguments, const cpu_piece *piece)
 {
     const system_job *job = arguments;
-    const lu_layout *layout = &job->matrix->layout;
     range rows = {piece->index * PATCH_ROWS, min64((piece->index + 1) * PATCH_ROWS, job->matrix->rows)};
-    for (int64_t block = 0; block < layout_local_blocks(layout); block++) {
-        range columns = layout_block_columns(layout, block);
-        bool is_b = columns.begin == job->system.n;
-        for (int64_t j = 0; j < range_size(columns); j += PATCH_COLUMNS) {
-            range part = {columns.begin + j, min64(columns.begin + j + PATCH_COLUMNS, columns.end)};
-            sum_patch(job, rows, part, is_b ? NULL : job->x + block * layout_block_pitch(layout) + j);
-        }
-    }
+    patch_row patch[PATCH_ROWS] = {0};
+    for (int64_t block = 0; block < layout_local_blocks(&job->matrix->layout); block++)
+        sum_block(job, rows, block, patch);
 }
 
 device_event cpu_sum_rows(lu_matrix *matrix, const lu_system *system, device_buffer x, device_buffer sums,

@@ -37,7 +37,7 @@ static void solve_diagonal(const void *arguments, const cpu_piece *piece)
         cpu_strip strip = job->matrix->strips[s];
         int64_t first = matrix_columns_between(job->matrix, job->strips.begin, s);
         int64_t count = min64(strip.width, range_size(job->rows) - first);
-        int64_t top = job->rows.begin + first;
+        int64_t top = min64(job->rows.begin + first, job->rows.end); /* a strip may be all padding */
         double *x = job->x + first;
         for (int64_t i = count - 1; i >= 0; i--) {
             const double *u = strip_row(strip, top + i);
