@@ -26,28 +26,22 @@ static range segment_bytes(const lu_broadcast *broadcast, int segment)
 void broadcast_start(lu_broadcast *broadcast, broadcast_message message)
 {
     int ranks = comm_size(message.comm);
-    int position = (comm_rank(message.comm) - message.root + ranks) % ranks;
+    int sense = message.downwards ? -1 : 1;
+    int position = (sense * (comm_rank(message.comm) - message.root) + ranks) % ranks;
     int segments = (int)clamp64(message.bytes / SMALLEST_SEGMENT, 1, BROADCAST_MOST_SEGMENTS);
     bool ring = 2 * segments >= ranks;
     *broadcast = (lu_broadcast){.message = message, .segments = segments};
 
     range children = child_positions(position, ring);
     for (int64_t child = children.begin; child < min64(children.end, ranks); child++)
-        broadcast->children[broadcast->child_count++] = (int)((message.root + child) % ranks);
+        broadcast->children[broadcast->child_count++] = (int)((message.root + sense * child + ranks) % ranks);
 
-    int parent = (message.root + parent_position(position, ring)) % ranks;
+    int parent = (message.root + sense * parent_position(position, ring) + ranks) % ranks;
     for (int i = 0; i < segments; i++) {
         range bytes = segment_bytes(broadcast, i);
         message_receive(buffer_at(message.buffer, bytes.begin), position == 0 ? 0 : range_size(bytes), parent,
                         message.tag, message.comm, &broadcast->receives[i]);
     }
-}
-
-static bool all_complete(MPI_Request *requests, int count)
-{
-    int complete = 0;
-    MPI_Testall(count, requests, &complete, MPI_STATUSES_IGNORE);
-    return complete;
 }
 
 static void pass_on(lu_broadcast *broadcast, int segment)
@@ -61,8 +55,8 @@ static void pass_on(lu_broadcast *broadcast, int segment)
 
 void broadcast_advance(lu_broadcast *broadcast)
 {
-    while (!broadcast_has_arrived(broadcast) && all_complete(&broadcast->receives[broadcast->arrived], 1))
+    while (!broadcast_has_arrived(broadcast) && message_all_complete(&broadcast->receives[broadcast->arrived], 1))
         pass_on(broadcast, broadcast->arrived++);
-    if (broadcast->send_count > 0 && all_complete(broadcast->sends, broadcast->send_count))
+    if (broadcast->send_count > 0 && message_all_complete(broadcast->sends, broadcast->send_count))
         broadcast->send_count = 0;
 }

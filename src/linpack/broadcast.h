@@ -17,6 +17,7 @@ typedef struct {
     int root, tag;
     device_buffer buffer;
     int64_t bytes;
+    bool downwards; /* the rank after the root is the one below it */
 } broadcast_message;
 
 /* All zero is a finished broadcast. */

@@ -39,39 +39,45 @@ void block_deal_destroy(block_deal *deal)
     *deal = (block_deal){0};
 }
 
-/* This rank's turns in each round. */
-typedef struct {
-    int period, count;
-    const int *turns;
-} own_turns;
+static int period_of(const lu_axis *axis)
+{
+    return axis->deal ? axis->deal->period : (1 + axis->to_and_fro) * axis->ranks;
+}
 
-static own_turns turns_of(const lu_axis *axis)
+static int own_turn_count(const lu_axis *axis)
 {
     const block_deal *deal = axis->deal;
-    if (!deal)
-        return (own_turns){axis->ranks, 1, &axis->rank};
-    const int *first = &deal->first_turn[axis->rank];
-    return (own_turns){deal->period, first[1] - first[0], &deal->turns[first[0]]};
+    return deal ? deal->first_turn[axis->rank + 1] - deal->first_turn[axis->rank] : 1 + axis->to_and_fro;
+}
+
+static int own_turn(const lu_axis *axis, int which)
+{
+    if (axis->deal)
+        return axis->deal->turns[axis->deal->first_turn[axis->rank] + which];
+    return which == 0 ? axis->rank : 2 * axis->ranks - 1 - axis->rank;
 }
 
 int axis_owner(const lu_axis *axis, int64_t block)
 {
-    return axis->deal ? axis->deal->owners[block % axis->deal->period] : (int)(block % axis->ranks);
+    int turn = (int)(block % period_of(axis));
+    if (axis->deal)
+        return axis->deal->owners[turn];
+    return turn < axis->ranks ? turn : 2 * axis->ranks - 1 - turn;
 }
 
 int64_t axis_blocks_before(const lu_axis *axis, int64_t block)
 {
-    own_turns own = turns_of(axis);
+    int turn = (int)(block % period_of(axis));
     int earlier = 0;
-    while (earlier < own.count && own.turns[earlier] < block % own.period)
+    while (earlier < own_turn_count(axis) && own_turn(axis, earlier) < turn)
         earlier++;
-    return block / own.period * own.count + earlier;
+    return block / period_of(axis) * own_turn_count(axis) + earlier;
 }
 
 int64_t axis_global_block(const lu_axis *axis, int64_t local_block)
 {
-    own_turns own = turns_of(axis);
-    return local_block / own.count * own.period + own.turns[local_block % own.count];
+    int count = own_turn_count(axis);
+    return local_block / count * period_of(axis) + own_turn(axis, (int)(local_block % count));
 }
 
 int64_t axis_indices_before(const lu_axis *axis, int64_t block)

@@ -23,7 +23,10 @@ void block_deal_destroy(block_deal *deal);
 typedef struct {
     int64_t length, block_size;
     int ranks, rank;
-    const block_deal *deal; /* NULL for the plain cyclic one */
+    const block_deal *deal; /* NULL for equal shares */
+    /* Equal shares are dealt round and round, or to and fro. Later blocks take more updates, so the first way leaves
+       the last rank a lasting excess of work, which the second cancels. */
+    bool to_and_fro;
 } lu_axis;
 
 static inline int64_t axis_blocks(const lu_axis *axis)

@@ -21,6 +21,14 @@ static void retire_panel(lu_solver *lu, panel_slot *slot)
     lu_await_broadcast(lu, &slot->broadcast, broadcast_is_finished);
 }
 
+/* Whether the next other rank to own a panel lies below panel k's owner. It is served first. */
+static bool deal_runs_downwards(const lu_axis *columns, int64_t k)
+{
+    int owner = axis_owner(columns, k);
+    int next = axis_owner(columns, k + 1);
+    return (next != owner ? next : axis_owner(columns, k + 2)) == owner - 1;
+}
+
 /* Queues panel k's factorisation on its owners and starts its broadcast. Collective over the grid. */
 static void start_panel(lu_solver *lu, int64_t k, device_event updated)
 {
@@ -39,6 +47,7 @@ static void start_panel(lu_solver *lu, int64_t k, device_event updated)
                                           .tag = (int)(k % LU_PANELS_IN_FLIGHT),
                                           .buffer = slot->panel.buffer,
                                           .bytes = panel_bytes(layout, &slot->panel),
+                                          .downwards = deal_runs_downwards(&layout->columns, k),
                                       });
 }
 

@@ -1,4 +1,5 @@
 #include "linpack/schedule.h"
+#include "node/message.h"
 
 static bool is_complete(lu_solver *lu, device_event event)
 {
@@ -26,11 +27,8 @@ void lu_await_event(lu_solver *lu, device_event event)
 
 void lu_await_requests(lu_solver *lu, MPI_Request *requests, int count)
 {
-    for (int complete = 0;; pass_time(lu)) {
-        MPI_Testall(count, requests, &complete, MPI_STATUSES_IGNORE);
-        if (complete)
-            return;
-    }
+    while (!message_all_complete(requests, count))
+        pass_time(lu);
 }
 
 void lu_await_broadcast(lu_solver *lu, const lu_broadcast *broadcast, bool (*reached)(const lu_broadcast *))

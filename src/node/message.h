@@ -5,11 +5,19 @@
 #include "base/status.h"
 
 #include <mpi.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Like MPI_Isend and MPI_Irecv. An empty message is not sent, and gives a null request. */
 void message_send(const void *data, int64_t bytes, int to, int tag, MPI_Comm comm, MPI_Request *request);
 void message_receive(void *data, int64_t bytes, int from, int tag, MPI_Comm comm, MPI_Request *request);
+
+static inline bool message_all_complete(MPI_Request *requests, int count)
+{
+    int complete = 0;
+    MPI_Testall(count, requests, &complete, MPI_STATUSES_IGNORE);
+    return complete;
+}
 
 /* Collective. If any rank failed, all return the status and message of the first that did. `comm` may be null. */
 martlet_status message_agree(MPI_Comm comm, martlet_status status);

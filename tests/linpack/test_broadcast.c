@@ -9,7 +9,8 @@ static void assert_delivers(int root, int64_t words)
         data[i] = i + root + 1;
     lu_broadcast broadcast;
     int64_t bytes = words * (int64_t)sizeof *data;
-    broadcast_start(&broadcast, (broadcast_message){MPI_COMM_WORLD, root, 0, {data, bytes}, bytes});
+    broadcast_start(&broadcast,
+                    (broadcast_message){MPI_COMM_WORLD, root, 0, {data, bytes}, bytes, .downwards = root % 2});
     while (!broadcast_is_finished(&broadcast))
         broadcast_advance(&broadcast);
     int64_t wrong = 0;

@@ -42,6 +42,7 @@ TEST(each_index_has_one_owner_and_maps_both_ways)
         axis.ranks = random_between(&random, 1, MOST_RANKS);
         block_deal deal = random_deal(&random, axis.ranks, weights);
         axis.deal = trial % 2 ? &deal : NULL;
+        axis.to_and_fro = trial % 4 == 0;
         int64_t total = 0;
         for (; axis.rank < axis.ranks; axis.rank++)
             total += assert_matches_counting(&axis);

@@ -57,23 +57,24 @@ SIMD_INLINE void block_subtract(register_block *block, const double *scalars, ve
     }
 }
 
-/* Memory to fetch in even steps while a multiply runs, for the next one. */
+/* Memory to fetch for a later multiply: in even steps while this one runs, and at its start if that is not enough. */
 typedef struct {
     const char *next;
-    int64_t step;
+    int64_t step, lines_at_start;
 } prefetch_stream;
 
-enum { STEPS_PER_PREFETCH = 2 };
+enum { STEPS_PER_ROUND = 4 };
 
-SIMD_INLINE prefetch_stream prefetch_over(const double *start, int64_t elements, int64_t depth)
+SIMD_INLINE prefetch_stream prefetch_over(int64_t elements, int64_t depth)
 {
-    int64_t step = ceil_div(elements * (int64_t)sizeof(double) * STEPS_PER_PREFETCH, max64(depth, 1));
-    return (prefetch_stream){(const char *)start, min64(step, CACHE_LINE)};
+    int64_t bytes = elements * (int64_t)sizeof(double);
+    int64_t rounds = max64(depth / STEPS_PER_ROUND, 1);
+    return (prefetch_stream){NULL, min64(ceil_div(bytes, rounds), CACHE_LINE), ceil_div(bytes, CACHE_LINE) - rounds};
 }
 
 SIMD_INLINE void prefetch_step(prefetch_stream *stream)
 {
-    __builtin_prefetch(stream->next, 0, 2);
+    __builtin_prefetch(stream->next);
     stream->next += stream->step;
 }
 
@@ -81,14 +82,20 @@ SIMD_INLINE void prefetch_step(prefetch_stream *stream)
 SIMD_INLINE void block_multiply(register_block *block, const double *scalars, vector_lines vectors, int64_t depth,
                                 prefetch_stream first, prefetch_stream second)
 {
+    for (int64_t i = 0; i < first.lines_at_start; i++)
+        prefetch_step(&first);
+    for (int64_t i = 0; i < second.lines_at_start; i++)
+        prefetch_step(&second);
     int64_t k = 0;
-    for (; k + STEPS_PER_PREFETCH <= depth; k += STEPS_PER_PREFETCH) {
+    for (; k + STEPS_PER_ROUND <= depth; k += STEPS_PER_ROUND) {
         prefetch_step(&first);
         block_subtract(block, scalars, vectors, k);
-        prefetch_step(&second);
         block_subtract(block, scalars, vectors, k + 1);
+        prefetch_step(&second);
+        block_subtract(block, scalars, vectors, k + 2);
+        block_subtract(block, scalars, vectors, k + 3);
     }
-    if (k < depth)
+    for (; k < depth; k++)
         block_subtract(block, scalars, vectors, k);
 }
 

@@ -24,7 +24,7 @@ static rows_job job_for(lu_matrix *matrix, range blocks)
     };
 }
 
-/* Several strips to a piece, so that each can fetch the next one's rows, unless that would leave threads idle. */
+/* Each strip fetches the next one's rows, which pays if the same thread does both. */
 static int64_t piece_count(const rows_job *job)
 {
     enum { COLUMNS_PER_PIECE = 192 };
@@ -90,7 +90,7 @@ static void solve_strips(const void *arguments, const cpu_piece *piece)
     if (job->pivot_rows)
         unpack_strips(job, share);
     for (int64_t s = share.begin; s < share.end; s++) {
-        bool next_is_alike = s + 1 < share.end && strips[s + 1].width == strips[s].width;
+        bool next_is_alike = s + 1 < job->strips.end && strips[s + 1].width == strips[s].width;
         job->matrix->on_strips->solve_strip(strips[s], job->swaps, job->l, next_is_alike ? strips[s + 1].data : NULL);
     }
 }

@@ -34,8 +34,8 @@ static void update_strips(const strip_update *update)
 {
     int64_t depth = update->depth;
     int64_t l_share = ceil_div(depth, update->strip_count) * LU_TILE;
-    prefetch_stream next_c = prefetch_over(NULL, (int64_t)LU_TILE * STRIP_WIDTH, depth);
-    prefetch_stream next_l = prefetch_over(NULL, l_share, depth);
+    prefetch_stream next_c = prefetch_over((int64_t)LU_TILE * STRIP_WIDTH, depth);
+    prefetch_stream next_l = prefetch_over(l_share, depth);
     for (int64_t tile = 0; tile < update->l.count; tile++) {
         const double *l = update->l.data + tile * update->l.pitch;
         int64_t row = update->c_row + tile * LU_TILE;
@@ -49,15 +49,15 @@ static void update_strips(const strip_update *update)
     }
 }
 
-static void swap_rows(cpu_strip strip, swap_sequence swaps)
+SIMD_INLINE void swap_vectors(double *columns, int64_t width, swap_sequence swaps, int vectors)
 {
     for (int64_t i = 0; i < swaps.count; i++) {
-        double *upper = strip_row(strip, swaps.first_row + i);
-        double *lower = strip_row(strip, swaps.pivots[i]);
-        for (int64_t j = 0; j < strip.width; j += LANES) {
-            vector kept = vector_load(upper + j);
-            vector_store(upper + j, vector_load(lower + j));
-            vector_store(lower + j, kept);
+        double *upper = columns + (swaps.first_row + i) * width;
+        double *lower = columns + swaps.pivots[i] * width;
+        UNROLLED_FOR (v, vectors, BLOCK_VECTORS) {
+            vector kept = vector_load(upper + v * LANES);
+            vector_store(upper + v * LANES, vector_load(lower + v * LANES));
+            vector_store(lower + v * LANES, kept);
         }
     }
 }
@@ -95,7 +95,8 @@ SIMD_INLINE void solve_block(double *u, int64_t width, tile_run l, int64_t row, 
 
 static void solve_strip(cpu_strip strip, swap_sequence swaps, tile_run l, const double *next_strip)
 {
-    swap_rows(strip, swaps);
+    for (int64_t j = 0; j < strip.width; j += STRIP_WIDTH)
+        WITH_CONSTANT_VECTORS((strip.width - j) / LANES, swap_vectors, strip.data + j, strip.width, swaps);
     double *u = strip_row(strip, swaps.first_row);
     for (int64_t row = 0; row < l.count * LU_TILE; row += BLOCK_SCALARS) {
         if (next_strip)

@@ -11,17 +11,28 @@ SIMD_INLINE vector_lines column_lines(tile_run tiles, int64_t row, int64_t colum
     return lines;
 }
 
+/* A tall panel does not stay in cache, so each multiply fetches its share of the next rows, L and target alike. */
 SIMD_INLINE void update_rows(tile_run tiles, int64_t row, int64_t depth, int64_t columns, const double *u, int vectors)
 {
+    enum { BLOCK_TILES = (BLOCK_VECTORS * LANES + LU_TILE - 1) / LU_TILE };
     vector_lines l = column_lines(tiles, row, 0, vectors);
-    for (int64_t j = 0; j < columns; j += BLOCK_SCALARS) {
+    const double *ahead = tile_element(tiles, round_up(row + (int64_t)BLOCK_VECTORS * LANES, LU_TILE), 0);
+    for (int64_t j = 0, fetched = 0; j < columns; j += BLOCK_SCALARS) {
         const double *scalars = u + j / LU_TILE * depth * LU_TILE + j % LU_TILE;
         vector_lines target = column_lines(tiles, row, depth + j, vectors);
+        int64_t share = min64(depth + columns, 2 * (j + BLOCK_SCALARS) + LU_TILE) - fetched;
         register_block block;
         block_load(&block, target);
-        UNROLL_BY(2)
-        for (int64_t k = 0; k < depth; k++)
+        for (int64_t k = 0; k < depth; k += 2) {
+            if (k < 2 * share) {
+                UNROLL
+                for (int64_t tile = 0; tile < BLOCK_TILES; tile++)
+                    __builtin_prefetch(ahead + tile * tiles.pitch + fetched * LU_TILE, 0, 2);
+                fetched++;
+            }
             block_subtract(&block, scalars, l, k);
+            block_subtract(&block, scalars, l, k + 1);
+        }
         block_store(&block, target);
     }
 }
