@@ -14,6 +14,9 @@ build_needs=(
     "libhwloc-dev: pkg-config --exists hwloc"
     "libopenblas-openmp-dev: pkg-config --exists ${MARTLET_BLAS:-openblas}"
     "libjansson-dev: pkg-config --exists jansson"
+    "libkissfft-dev: pkg-config --exists kissfft-float"
+    "liblua5.4-dev: pkg-config --exists lua5.4 || pkg-config --exists 'lua >= 5.4'"
+    "librandom123-dev: ${CC:-cc} -E -include Random123/philox.h -x c /dev/null"
     "libpopt-dev: pkg-config --exists popt"
 )
 

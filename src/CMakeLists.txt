@@ -1,16 +1,17 @@
-# One library a folder. Each links only those below it: cli -> linpack -> node -> base.
+# One library a folder. Each links only those below it: cli -> linpack, pic -> node -> base.
 
 add_library(martlet_base STATIC
-    base/memory.c base/record.c base/status.c base/text_file.c base/units.c)
-target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON m)
+    base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sandbox.c
+    base/status.c base/suggest.c base/text_file.c base/units.c)
+target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)
 
 add_library(martlet_node STATIC
-    node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/memory_limit.c node/message.c node/node.c
-    node/peak.c node/placement.c)
+    node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/memory_fit.c node/memory_limit.c
+    node/message.c node/node.c node/peak.c node/placement.c)
 martlet_add_kernels(martlet_node node/peak_kernel.c)
 target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C)
 
-# The schedule is built without OpenMP, and knows no device.
+# The schedules are built without OpenMP, and know no device.
 add_library(martlet_linpack STATIC
     linpack/benchmark.c linpack/broadcast.c linpack/check.c linpack/distribution.c linpack/factorise.c linpack/grid.c
     linpack/hpl_dat.c linpack/layout.c linpack/pivot_exchange.c linpack/plan.c linpack/row_swap.c linpack/solver.c
@@ -23,10 +24,23 @@ add_library(martlet_linpack_cpu STATIC
 martlet_add_kernels(martlet_linpack_cpu linpack/cpu/strip_kernels.c linpack/cpu/tile_kernels.c)
 target_link_libraries(martlet_linpack_cpu PUBLIC martlet_linpack PRIVATE PkgConfig::CBLAS OpenMP::OpenMP_C)
 
+add_library(martlet_pic STATIC
+    pic/census.c pic/deck.c pic/deck_rules.c pic/domain.c pic/exchange.c pic/gauss.c pic/history.c pic/momenta.c
+    pic/pencils.c pic/plan.c pic/quiet_start.c pic/sampler.c pic/simulation.c pic/start.c pic/tiling.c)
+target_include_directories(martlet_pic PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(martlet_pic PUBLIC martlet_node PRIVATE PkgConfig::KISSFFT)
+
+add_library(martlet_pic_cpu STATIC
+    pic/cpu/load.c pic/cpu/measure.c pic/cpu/messages.c pic/cpu/neighbours.c pic/cpu/particle_list.c pic/cpu/pass.c
+    pic/cpu/state.c pic/cpu/table.c)
+martlet_add_kernels(martlet_pic_cpu pic/cpu/field_kernels.c pic/cpu/particle_kernels.c)
+target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
+
 add_library(martlet_cli STATIC
     cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_options.c cli/linpack_record.c
-    cli/linpack_review.c cli/options.c cli/progress.c cli/rank_summary.c)
-target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu PRIVATE PkgConfig::POPT)
+    cli/linpack_review.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
+    cli/script_input.c)
+target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu PRIVATE PkgConfig::POPT)
 
 add_executable(martlet cli/main.c)
 target_link_libraries(martlet PRIVATE martlet_cli)

@@ -48,4 +48,10 @@ static inline range range_part(range whole, int64_t part, int64_t parts)
     return (range){whole.begin + size * part / parts, whole.begin + size * (part + 1) / parts};
 }
 
+/* Which of range_part's parts of 0 to `size` holds an index. */
+static inline int64_t range_part_of(int64_t size, int64_t index, int64_t parts)
+{
+    return ((index + 1) * parts - 1) / size;
+}
+
 #endif

@@ -22,6 +22,21 @@ void *memory_allocate(int64_t count, size_t size)
     return data ? memset(data, 0, bytes) : out_of_memory(bytes);
 }
 
+martlet_status memory_grow(void *pointer, int64_t *room, int64_t count, size_t size)
+{
+    void *data = NULL;
+    memcpy(&data, pointer, sizeof data);
+    count += count / 8 + 8;
+    data = realloc(data, count * size);
+    if (!data) {
+        out_of_memory(count * (int64_t)size);
+        return MARTLET_FAILED;
+    }
+    memcpy(pointer, &data, sizeof data);
+    *room = count;
+    return MARTLET_OK;
+}
+
 /* Maps a huge page too many and trims both ends, since only an aligned span can be backed by huge pages. */
 static void *map_huge_pages(int64_t bytes)
 {

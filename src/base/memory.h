@@ -14,7 +14,13 @@ void *memory_allocate(int64_t count, size_t size);
 
 /* Points `pointer` at `count` zeroed elements of its own type, and gives a status. */
 #define MEMORY_NEW(pointer, count) \
-    (((pointer) = memory_allocate(count, sizeof *(pointer))) ? MARTLET_OK : MARTLET_FAILED)
+    (((pointer) = memory_allocate(count, sizeof(__typeof__(*(pointer))))) ? MARTLET_OK : MARTLET_FAILED)
+
+/* Gives a malloc'd array, which has room for `*room` elements, room for `count` and a little more. Keeps its contents.
+ */
+#define MEMORY_GROW(pointer, room, count) \
+    ((count) <= *(room) ? MARTLET_OK : memory_grow(&(pointer), room, count, sizeof(__typeof__(*(pointer)))))
+martlet_status memory_grow(void *pointer, int64_t *room, int64_t count, size_t size);
 
 /* Bulk data, on huge pages where it fills one. A page is placed near the thread that first writes it. */
 typedef struct {

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,12 +44,13 @@ json_t *record_text(const char *text)
     json_t *string = json_string(text);
     if (string || !text)
         return string ? string : json_null();
-    char plain[PATH_MAX];
-    snprintf(plain, sizeof plain, "%s", text);
-    for (char *byte = plain; *byte; byte++)
+    char *plain = strdup(text);
+    for (char *byte = plain; byte && *byte; byte++)
         if ((unsigned char)*byte > SCHAR_MAX)
             *byte = '?';
-    return json_string(plain);
+    string = json_string(plain);
+    free(plain);
+    return string;
 }
 
 /* The file that is written first. A link, a pipe or a device such as /dev/stdout is written in place. */

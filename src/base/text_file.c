@@ -1,6 +1,5 @@
 #include "base/text_file.h"
 
-#include "base/memory.h"
 #include "base/units.h"
 
 #include <errno.h>
@@ -27,7 +26,9 @@ static martlet_status read_open_file(FILE *file, int64_t most_bytes, char *text)
 
 martlet_status text_file_read(const char *path, int64_t most_bytes, char **text)
 {
-    MARTLET_TRY(MEMORY_NEW(*text, most_bytes + 2));
+    *text = calloc(most_bytes + 2, 1); /* only the pages that the file fills are ever touched */
+    if (!*text)
+        return MARTLET_FAIL(MARTLET_FAILED, "%s: out of memory", path);
     FILE *file = fopen(path, "r");
     if (!file)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: cannot open it: %s", path, strerror(errno));

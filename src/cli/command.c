@@ -62,7 +62,7 @@ int command_main(const command *which, const char *program, int argc, const char
     call->world = MPI_COMM_NULL;
     call->is_root = true;
     /* Under a launcher even a usage error goes through MPI, so that it is printed once. */
-    if (launcher_is_present() || (which->always_needs_mpi && status == MARTLET_OK && !parsed.wants_help)) {
+    if (launcher_is_present() || (which->is_workload && status == MARTLET_OK && !parsed.wants_help)) {
         martlet_status joined = join_job(call);
         status = message_agree(call->world, joined == MARTLET_OK ? status : joined);
     }

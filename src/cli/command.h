@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     MPI_Comm world; /* null if the command needs no peers and has no launcher */
     bool is_root;   /* the rank that prints */
-    bool quiet;
+    bool quiet, dry_run;
     int threads; /* 0 if not given */
     const char *json_path;
     const char *operand;
@@ -32,12 +32,12 @@ typedef struct {
     const char *examples;
     const command_option *options; /* ends with an empty entry */
     size_t settings_bytes;         /* they start as zeros */
-    bool always_needs_mpi;
+    bool is_workload;              /* it then takes --devices and --dry-run, and starts MPI even alone */
     /* The root's status and message become the program's. */
     martlet_status (*run)(const invocation *call, void *settings);
 } command;
 
-extern const command linpack_command, devices_command;
+extern const command linpack_command, pic_command, devices_command;
 
 /* Parses the arguments after argv[0], runs the command and prints any failure. Returns the exit status. */
 int command_main(const command *which, const char *program, int argc, const char **argv);

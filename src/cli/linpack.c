@@ -148,11 +148,11 @@ static martlet_status plan(linpack_run *run)
 static martlet_status plan_and_run(linpack_run *run)
 {
     MARTLET_TRY(plan(run));
-    if (!run->settings->dry_run)
+    if (!run->call->dry_run)
         MARTLET_TRY(review(run));
     if (run->call->is_root)
         run->record = linpack_record_create(run->call, &run->suite, &run->summary);
-    martlet_status status = run->settings->dry_run ? dry_run(run) : run_tests(run);
+    martlet_status status = run->call->dry_run ? dry_run(run) : run_tests(run);
     MARTLET_TRY(command_save(run->call, run->record));
     return status;
 }
@@ -178,6 +178,6 @@ const command linpack_command = {
                 "  mpirun -np 4 martlet linpack HPL.dat\n",
     .options = linpack_options,
     .settings_bytes = sizeof(linpack_settings),
-    .always_needs_mpi = true,
+    .is_workload = true,
     .run = run_linpack,
 };

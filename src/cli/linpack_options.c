@@ -1,6 +1,7 @@
 #include "cli/linpack_options.h"
 
 #include "base/units.h"
+#include "cli/options.h"
 #include "linpack/hpl_dat.h"
 #include "node/message.h"
 
@@ -49,30 +50,10 @@ static martlet_status take_update(const char *text, void *settings)
     return MARTLET_OK;
 }
 
-static martlet_status accept_only(const char *text, const char *offered)
-{
-    if (strcmp(text, offered) != 0)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "this version has no \"%.40s\", only %s", text, offered);
-    return MARTLET_OK;
-}
-
 static martlet_status take_precision(const char *text, void *settings)
 {
     (void)settings;
-    return accept_only(text, "fp64");
-}
-
-static martlet_status take_devices(const char *text, void *settings)
-{
-    (void)settings;
-    return accept_only(text, "cpu");
-}
-
-static martlet_status take_dry_run(const char *text, void *settings)
-{
-    (void)text;
-    ((linpack_settings *)settings)->dry_run = true;
-    return MARTLET_OK;
+    return options_accept_only(text, "fp64");
 }
 
 const command_option linpack_options[] = {
@@ -82,8 +63,6 @@ const command_option linpack_options[] = {
     {"memory", "80%|SIZE", "take the largest N that fits in this much of each node", take_memory},
     {"update", "KERNEL", "builtin, blas, or auto for whichever a probe finds faster (default)", take_update},
     {"precision", "fp64", "precision of the factorisation", take_precision},
-    {"devices", "cpu", "what does the arithmetic", take_devices},
-    {"dry-run", NULL, "print the plan, its memory and its expected time, and stop", take_dry_run},
     {0},
 };
 

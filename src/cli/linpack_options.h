@@ -12,7 +12,6 @@ typedef struct {
     memory_budget memory;
     bool update_is_forced;
     cpu_update_kind update;
-    bool dry_run;
 } linpack_settings;
 
 extern const command_option linpack_options[];

@@ -36,7 +36,7 @@ martlet_status review_memory(const invocation *call, const lu_machine *machine, 
     for (int64_t i = 0; i < suite_tests(suite); i += suite_tests_within(suite, LIST_NB)) {
         lu_test test = suite_test(suite, i);
         memory_estimate memory = plan_memory(machine, &test);
-        if (memory.needed <= memory.available)
+        if (memory_fits(memory))
             continue;
         status_set_message("N = %" PRId64 " with NB = %" PRId64 " on the %d x %d grid needs %s on %s, which has %s %s; "
                            "lower N, or let --memory 90%% choose it",

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&linpack_command, &devices_command};
+static const command *const commands[] = {&linpack_command, &pic_command, &devices_command};
 
 static void print_usage(FILE *out)
 {

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/arith.h"
+#include "base/memory.h"
 #include "base/units.h"
 #include "node/node.h"
 
@@ -36,43 +37,71 @@ static martlet_status take_help(const char *text, void *parsed)
     return MARTLET_OK;
 }
 
-/* These come first in a command's table, and store into its parsed_options. */
+static martlet_status take_dry_run(const char *text, void *parsed)
+{
+    (void)text;
+    ((parsed_options *)parsed)->call.dry_run = true;
+    return MARTLET_OK;
+}
+
+martlet_status options_accept_only(const char *text, const char *offered)
+{
+    if (strcmp(text, offered) != 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "this version has no \"%.40s\", only %s", text, offered);
+    return MARTLET_OK;
+}
+
+static martlet_status take_devices(const char *text, void *parsed)
+{
+    (void)parsed;
+    return options_accept_only(text, "cpu");
+}
+
+static const command_option workload_options[] = {
+    {"devices", "cpu", "what does the arithmetic", take_devices},
+    {"dry-run", NULL, "print the plan and its memory, and stop", take_dry_run},
+    {0},
+};
+
 static const command_option common_options[] = {
     {"threads", "N", "threads in each rank (default: OMP_NUM_THREADS, or one for each of its cores)", take_threads},
     {"json", "FILE", "write the run's record", take_json},
     {"quiet", NULL, "no progress and no notes", take_quiet},
     {"help", NULL, "show this text", take_help},
+    {0},
 };
 
-static void add_option(parsed_options *parsed, int index, const command_option *option)
+static void add_options(parsed_options *parsed, const command_option *option)
 {
-    assert(index < MOST_OPTIONS);
-    parsed->options[index] = option;
-    parsed->table[index] = (struct poptOption){
-        .longName = option->name,
-        .shortName = option->take == take_help ? 'h' : '\0',
-        .argInfo = option->placeholder ? POPT_ARG_STRING : POPT_ARG_NONE,
-        .val = index + 1,
-    };
+    for (; option->name; option++, parsed->count++) {
+        assert(parsed->count < MOST_OPTIONS);
+        parsed->options[parsed->count] = option;
+        parsed->table[parsed->count] = (struct poptOption){
+            .longName = option->name,
+            .shortName = option->take == take_help ? 'h' : '\0',
+            .argInfo = option->placeholder ? POPT_ARG_STRING : POPT_ARG_NONE,
+            .val = parsed->count + 1,
+        };
+    }
 }
 
 static martlet_status take_option(parsed_options *parsed, int index, void *settings)
 {
     const command_option *option = parsed->options[index];
-    free(parsed->values[index]);
-    parsed->values[index] = poptGetOptArg(parsed->context);
-    martlet_status status = option->take(parsed->values[index], index < COUNT_OF(common_options) ? parsed : settings);
+    MARTLET_TRY(MEMORY_GROW(parsed->values, &parsed->value_room, parsed->value_count + 1));
+    const char *text = parsed->values[parsed->value_count++] = poptGetOptArg(parsed->context);
+    martlet_status status = option->take(text, index < parsed->shared_count ? parsed : settings);
     return status == MARTLET_OK ? status : MARTLET_FAIL(status, "--%s: %s", option->name, martlet_message());
 }
 
 martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings)
 {
     *parsed = (parsed_options){.which = which};
-    int count = 0;
-    for (; count < COUNT_OF(common_options); count++)
-        add_option(parsed, count, &common_options[count]);
-    for (const command_option *option = which->options; option->name; option++)
-        add_option(parsed, count++, option);
+    if (which->is_workload)
+        add_options(parsed, workload_options);
+    add_options(parsed, common_options);
+    parsed->shared_count = parsed->count;
+    add_options(parsed, which->options);
 
     parsed->context = poptGetContext(NULL, argc, argv, parsed->table, POPT_CONTEXT_NO_EXEC);
     int code = 0;
@@ -91,8 +120,9 @@ martlet_status options_parse(parsed_options *parsed, const command *which, int a
 
 void options_release(parsed_options *parsed)
 {
-    for (int i = 0; i < MOST_OPTIONS; i++)
+    for (int64_t i = 0; i < parsed->value_count; i++)
         free(parsed->values[i]);
+    free(parsed->values);
     poptFreeContext(parsed->context);
 }
 
@@ -107,9 +137,7 @@ void options_print_help(const parsed_options *parsed, const char *program)
 {
     const command *which = parsed->which;
     printf("Usage: %s [OPTIONS] %s\n%s.\n\nOptions:\n", program, which->operand ? which->operand : "", which->summary);
-    for (const command_option *option = which->options; option->name; option++)
-        print_option(option);
-    for (int i = 0; i < COUNT_OF(common_options); i++)
-        print_option(&common_options[i]);
+    for (int i = 0; i < parsed->count; i++) /* the command's own first */
+        print_option(parsed->options[(parsed->shared_count + i) % parsed->count]);
     printf("\nExamples:\n%s", which->examples);
 }

@@ -13,7 +13,9 @@ typedef struct {
     poptContext context;
     struct poptOption table[MOST_OPTIONS + 1];
     const command_option *options[MOST_OPTIONS];
-    char *values[MOST_OPTIONS];
+    int count, shared_count; /* the shared options come first, and store into this struct */
+    char **values;
+    int64_t value_count, value_room;
     bool wants_help;
     invocation call;
 } parsed_options;
@@ -22,5 +24,8 @@ typedef struct {
 martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings);
 void options_release(parsed_options *parsed);
 void options_print_help(const parsed_options *parsed, const char *program);
+
+/* For an option that has only one value so far. */
+martlet_status options_accept_only(const char *text, const char *offered);
 
 #endif

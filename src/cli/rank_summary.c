@@ -31,14 +31,19 @@ static void print_update(FILE *out, const rank_summary *summary, cpu_update_kind
                 what);
 }
 
+void rank_print_placement(FILE *out, const rank_description *rank)
+{
+    fprintf(out, "Threads  : %d on %d core%s (processors %s)%s\n", rank->threads, rank->cores,
+            rank->cores == 1 ? "" : "s", rank->cpus, bindings[rank->binding].explanation);
+    fprintf(out, "Kernels  : %s%s\n", isa_name(rank->isa), rank->isa_forced ? ", forced by MARTLET_ISA" : "");
+}
+
 void rank_summary_print(FILE *out, const rank_summary *summary)
 {
     const rank_description *rank = &summary->rank;
     fprintf(out, "Host     : %s (%s), %s free, %d rank%s\n", rank->host, rank->processor,
             units_format_bytes(summary->memory_bytes).text, rank->ranks_on_node, rank->ranks_on_node == 1 ? "" : "s");
-    fprintf(out, "Threads  : %d on %d core%s (processors %s)%s\n", rank->threads, rank->cores,
-            rank->cores == 1 ? "" : "s", rank->cpus, bindings[rank->binding].explanation);
-    fprintf(out, "Kernels  : %s%s\n", isa_name(rank->isa), rank->isa_forced ? ", forced by MARTLET_ISA" : "");
+    rank_print_placement(out, rank);
     fprintf(out, "FMA peak : %.1f GFLOP/s\n", summary->rates.peak / 1e9);
     print_update(out, summary, UPDATE_BUILTIN, "Update", "built in");
     print_update(out, summary, UPDATE_BLAS, "BLAS", linked_blas_name());

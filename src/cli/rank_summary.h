@@ -19,6 +19,7 @@ martlet_status rank_summary_measure(const invocation *call, cpu_update_kind want
                                     rank_summary *summary);
 
 /* Several lines, each a label and its value. */
+void rank_print_placement(FILE *out, const rank_description *rank);
 void rank_summary_print(FILE *out, const rank_summary *summary);
 json_t *rank_summary_json(const rank_summary *summary);
 

@@ -4,7 +4,6 @@
 #include "node/message.h"
 
 #include <math.h>
-#include <stdio.h>
 
 static const double default_seconds = 30, default_memory_share = 0.8;
 
@@ -41,42 +40,9 @@ static double rank_bytes(const lu_machine *machine, const lu_test *test)
     return (double)lu_solver_bytes(machine->backend, &layout) * (1 + page_table_share) + reserve_per_rank;
 }
 
-static memory_estimate estimate_against(double needed, memory_limit limit, const compute_node *node)
-{
-    memory_estimate estimate = {.needed = needed, .available = limit.bytes};
-    snprintf(estimate.source, sizeof estimate.source, "%s", limit.source);
-    snprintf(estimate.host, sizeof estimate.host, "%s", node->description.host);
-    return estimate;
-}
-
-static double fullness(memory_estimate estimate)
-{
-    return estimate.needed / fmax(estimate.available, 1);
-}
-
 static memory_estimate memory_within(const lu_machine *machine, const lu_test *test, memory_budget budget)
 {
-    const compute_node *node = machine->node;
-    double own = rank_bytes(machine, test);
-    double on_node = 0;
-    MPI_Allreduce(&own, &on_node, 1, MPI_DOUBLE, MPI_SUM, node->neighbours);
-    memory_estimate shared = estimate_against(on_node, node->shared_memory, node);
-    memory_estimate private = estimate_against(own, node->private_memory, node);
-    if (budget.bytes > 0) {
-        shared.available = budget.bytes;
-        private.available = INFINITY;
-    } else {
-        shared.available *= budget.share;
-        private.available *= budget.share;
-    }
-    memory_estimate worst = fullness(private) > fullness(shared) ? private : shared;
-    struct {
-        double fullness;
-        int rank;
-    } fullest = {fullness(worst), comm_rank(machine->world)};
-    MPI_Allreduce(MPI_IN_PLACE, &fullest, 1, MPI_DOUBLE_INT, MPI_MAXLOC, machine->world);
-    MPI_Bcast(&worst, sizeof worst, MPI_BYTE, fullest.rank, machine->world);
-    return worst;
+    return memory_fit(machine->node, machine->world, rank_bytes(machine, test), budget);
 }
 
 memory_estimate plan_memory(const lu_machine *machine, const lu_test *test)
@@ -126,7 +92,7 @@ static bool size_fits(const size_limits *limits, int64_t n)
     const suite_list *lists = limits->suite->lists;
     for (int64_t i = 0; i < lists[LIST_P].count * max64(lists[LIST_NB].count, 1); i++) {
         lu_test test = test_of_size(limits->suite, i, n);
-        if (fullness(memory_within(limits->machine, &test, limits->budget)) > 1 ||
+        if (!memory_fits(memory_within(limits->machine, &test, limits->budget)) ||
             plan_seconds(&test, plan_rates(limits->machine, test.grid)) > limits->seconds)
             return false;
     }

@@ -4,7 +4,7 @@
 
 #include "linpack/solver.h"
 #include "linpack/suite.h"
-#include "node/node.h"
+#include "node/memory_fit.h"
 
 /* A job's ranks as one of them sees it. Functions that take one are collective over `world`. */
 typedef struct {
@@ -13,17 +13,6 @@ typedef struct {
     lu_backend backend;
     double peak_rate, update_rate; /* this rank's, in FLOP/s */
 } lu_machine;
-
-/* What each node may give the run: a share of what it has free, or a size. With neither, a short run is planned. */
-typedef struct {
-    double share, bytes;
-} memory_budget;
-
-/* On the node that is fullest, or most overfull. */
-typedef struct {
-    double needed, available;
-    char source[32], host[128];
-} memory_estimate;
 
 typedef struct {
     double peak, update; /* summed over the grid's ranks */
@@ -34,7 +23,7 @@ typedef struct {
 grid_shape plan_grid(int ranks);
 int64_t plan_block_size(int64_t n, grid_shape grid);
 
-/* Fills in the grid, N and NB where the suite has none. */
+/* Fills in the grid, N and NB where the suite has none. With an empty budget, N is for a short run. */
 martlet_status plan_complete(const lu_machine *machine, memory_budget budget, lu_suite *suite);
 
 memory_estimate plan_memory(const lu_machine *machine, const lu_test *test);

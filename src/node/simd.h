@@ -38,6 +38,13 @@
     for (int64_t index = 0; (index) < (most); (index)++) \
         if ((index) < (count))
 
+/* Lanes of two vectors, chosen by constants. `indices` is the integer vector type of the same shape. */
+#if defined(__clang__)
+#define SIMD_SHUFFLE(indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SIMD_SHUFFLE(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
+#endif
+
 enum { LANES = SIMD_BYTES / sizeof(double) };
 
 typedef double vector __attribute__((vector_size(SIMD_BYTES), may_alias));

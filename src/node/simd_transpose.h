@@ -15,12 +15,6 @@
 #define HIGH_HALVES 1, 3
 #endif
 
-#if defined(__clang__)
-#define INTERLEAVE(a, b, halves) __builtin_shufflevector(a, b, halves)
-#else
-#define INTERLEAVE(a, b, halves) __builtin_shuffle(a, b, (index_vector){halves})
-#endif
-
 SIMD_INLINE void vector_transpose(vector square[LANES])
 {
     UNROLL
@@ -28,8 +22,8 @@ SIMD_INLINE void vector_transpose(vector square[LANES])
         vector mixed[LANES];
         UNROLL
         for (int64_t i = 0; i < LANES / 2; i++) {
-            mixed[2 * i] = INTERLEAVE(square[i], square[i + LANES / 2], LOW_HALVES);
-            mixed[2 * i + 1] = INTERLEAVE(square[i], square[i + LANES / 2], HIGH_HALVES);
+            mixed[2 * i] = SIMD_SHUFFLE(index_vector, square[i], square[i + LANES / 2], LOW_HALVES);
+            mixed[2 * i + 1] = SIMD_SHUFFLE(index_vector, square[i], square[i + LANES / 2], HIGH_HALVES);
         }
         UNROLL
         for (int i = 0; i < LANES; i++)

@@ -1,0 +1,98 @@
+/*
+ * The reader of Lua input files. A file calls sections, such as grid { cells = {8, 8} }, and a table of fields says
+ * where in a C struct each key goes. Files run in a sandbox, with limits on memory and instructions. Every message
+ * begins with the file and the line.
+ */
+#ifndef MARTLET_BASE_SCRIPT_H
+#define MARTLET_BASE_SCRIPT_H
+
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct lua_script lua_script;
+
+enum { SCRIPT_NAME_BYTES = 64 };
+
+typedef struct {
+    int count;
+    double values[3];
+} script_numbers;
+
+/* One or three numbers, either constant or as a function of (x, y, z). */
+typedef struct {
+    int function; /* 0 for constants */
+    int line;
+    double values[3];
+} script_profile;
+
+typedef enum {
+    SCRIPT_NUMBER,         /* double */
+    SCRIPT_INTEGER,        /* int64_t */
+    SCRIPT_NAME,           /* char[SCRIPT_NAME_BYTES] of letters, digits and underscores */
+    SCRIPT_CHOICE,         /* int: an index into `choices` */
+    SCRIPT_NUMBERS,        /* script_numbers: a list of one to three, or a lone number */
+    SCRIPT_INTEGERS,       /* the same, all whole */
+    SCRIPT_SCALAR_PROFILE, /* script_profile */
+    SCRIPT_VECTOR_PROFILE, /* script_profile */
+    SCRIPT_ROWS,           /* see script_rows */
+} script_kind;
+
+struct script_field;
+
+/* A list of lists, read into an array of structs. The fields of a row are positional. */
+typedef struct {
+    const struct script_field *fields;
+    size_t row_bytes;
+    int most;
+    size_t count_offset; /* of an int, in the struct that holds the array */
+} script_rows;
+
+/* A list of fields ends with an empty one. A key that is left out leaves its place as it was. */
+typedef struct script_field {
+    const char *key;
+    script_kind kind;
+    size_t offset;
+    bool required;
+    double least, most; /* for each number; none if both are 0 */
+    const char *const *choices;
+    const script_rows *rows;
+} script_field;
+
+/* A list of sections ends with an empty one. */
+typedef struct {
+    const char *name;
+    const script_field *fields;
+    bool repeats;
+    /* Gives the struct to fill for a call at this line, with its defaults in place. */
+    martlet_status (*begin)(void *context, int line, void **target);
+} script_section;
+
+typedef struct {
+    const char *path, *text;
+    const char *const *settings; /* NAME=VALUE, each to override a param; the last of a name wins */
+    int setting_count;
+    FILE *log; /* for the file's print; may be NULL */
+} script_source;
+
+/* Runs the file. All that the arguments point to must outlive the script, which must be closed even on failure. */
+martlet_status script_open(const script_source *source, const script_section *sections, void *context,
+                           lua_script **script);
+void script_close(lua_script *script);
+
+/*
+ * Evaluates a profile at `count` points, `width` finite numbers for each. `what` names it in messages.
+ * Threads may call this at once; they take turns.
+ */
+martlet_status script_sample(lua_script *script, const script_profile *profile, const char *what, int width,
+                             int64_t count, const double (*points)[3], double *values);
+
+/* Puts the file and a line before the current message: that of `key`, if not NULL, in the section at `line`. */
+martlet_status script_blame(const lua_script *script, int line, const char *key);
+
+#define SCRIPT_REFUSE(script, line, key, ...) (status_set_message(__VA_ARGS__), script_blame(script, line, key))
+
+#endif

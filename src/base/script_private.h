@@ -1,0 +1,49 @@
+/* Shared by the files of the Lua reader. */
+#ifndef MARTLET_BASE_SCRIPT_PRIVATE_H
+#define MARTLET_BASE_SCRIPT_PRIVATE_H
+
+#include "base/script.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <pthread.h>
+
+/* The name that Lua puts before a line number in its own messages. */
+#define SCRIPT_CHUNK "input"
+
+struct lua_script {
+    script_source source;
+    const script_section *sections;
+    void *context;
+    lua_State *lua;
+    size_t bytes_in_use;
+    int line_reached;  /* when the instructions were last counted */
+    int64_t allowance; /* instructions left for this call */
+    bool file_has_run;
+    char refusal[STATUS_MESSAGE_BYTES]; /* the first by a section, which a pcall in the file must not swallow */
+    pthread_mutex_t turn;
+};
+
+static inline lua_script *script_of(lua_State *lua)
+{
+    return *(lua_script **)lua_getextraspace(lua);
+}
+
+/* script_sandbox.c */
+lua_State *sandbox_create(lua_script *script);
+/* Sets up the globals. It may raise a Lua error. */
+void sandbox_furnish(lua_State *lua);
+/* Like lua_pcall, within so many instructions, and with any error as the message. `line` stands in if it has none. */
+martlet_status sandbox_call(lua_script *script, int arguments, int results, int64_t instructions, int line);
+martlet_status sandbox_explain(lua_script *script, int error, int line);
+/* The line that the file has reached. */
+int sandbox_line(lua_State *lua);
+
+/* script_params.c */
+void params_furnish(lua_State *lua);
+martlet_status params_check_settings(lua_State *lua);
+
+/* script_fields.c. Reads the table on top of the stack, for the section called at `line`. */
+martlet_status fields_read(lua_State *lua, const script_section *section, int line, void *target);
+
+#endif

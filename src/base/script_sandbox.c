@@ -1,0 +1,140 @@
+/* A Lua state that can compute and nothing else: no files, no processes, no endless loops, no silent nil. */
+#include "base/script_private.h"
+#include "base/suggest.h"
+
+#include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MIB = 256, INSTRUCTIONS_PER_COUNT = 10000 };
+
+static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes)
+{
+    lua_script *script = context;
+    size_t in_use = script->bytes_in_use - (block ? old_bytes : 0) + bytes;
+    if (bytes == 0) {
+        free(block);
+        block = NULL;
+    } else if (in_use > (size_t)MOST_MIB << 20 || !(block = realloc(block, bytes))) {
+        return NULL;
+    }
+    script->bytes_in_use = in_use;
+    return block;
+}
+
+int sandbox_line(lua_State *lua)
+{
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++)
+        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
+            return frame.currentline;
+    return 1;
+}
+
+static void count_instructions(lua_State *lua, lua_Debug *frame)
+{
+    (void)frame;
+    lua_script *script = script_of(lua);
+    script->line_reached = sandbox_line(lua);
+    if ((script->allowance -= INSTRUCTIONS_PER_COUNT) > 0)
+        return;
+    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1); /* so that a pcall cannot carry on */
+    lua_pushfstring(lua, SCRIPT_CHUNK ":%d: stopped at the limit of instructions; is this an endless loop?",
+                    script->line_reached);
+    lua_error(lua);
+}
+
+lua_State *sandbox_create(lua_script *script)
+{
+    lua_State *lua = lua_newstate(allocate, script);
+    if (lua)
+        *(lua_script **)lua_getextraspace(lua) = script;
+    return lua;
+}
+
+static const char *const withheld[] = {"os",           "io",     "require",      "package",   "dofile",
+                                       "loadfile",     "load",   "debug",        "coroutine", "collectgarbage",
+                                       "setmetatable", "xpcall", "getmetatable", NULL};
+
+static int undefined_variable(lua_State *lua)
+{
+    suggestion search = {.typed = luaL_tolstring(lua, 2, NULL)};
+    for (const char *const *name = withheld; *name; name++)
+        if (strcmp(search.typed, *name) == 0)
+            return luaL_error(lua,
+                              "\"%s\" is not available: an input file can only compute, with the math, string "
+                              "and table libraries",
+                              *name);
+    if (lua_getglobal(lua, "math") == LUA_TTABLE && lua_getfield(lua, -1, search.typed) != LUA_TNIL)
+        return luaL_error(lua, "undefined variable \"%s\"; did you mean \"math.%s\"?", search.typed, search.typed);
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING)
+            suggestion_offer(&search, lua_tostring(lua, -2));
+    return luaL_error(lua, "undefined variable \"%s\"%s", search.typed, suggestion_phrase(&search, NULL).text);
+}
+
+static int refuse_random(lua_State *lua)
+{
+    return luaL_error(lua, "math.random is not available: every rank must compute the same values");
+}
+
+static int print_to_log(lua_State *lua)
+{
+    FILE *log = script_of(lua)->source.log;
+    int count = lua_gettop(lua);
+    for (int i = 1; log && i <= count; i++, lua_pop(lua, 1))
+        fprintf(log, "%s%c", luaL_tolstring(lua, i, NULL), i < count ? '\t' : '\n');
+    return 0;
+}
+
+void sandbox_furnish(lua_State *lua)
+{
+    luaL_requiref(lua, LUA_STRLIBNAME, luaopen_string, true);
+    luaL_requiref(lua, LUA_TABLIBNAME, luaopen_table, true);
+    luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, true);
+    luaL_setfuncs(lua, (luaL_Reg[]){{"random", refuse_random}, {"randomseed", refuse_random}, {0}}, 0);
+    luaL_requiref(lua, LUA_GNAME, luaopen_base, true);
+    for (const char *const *name = withheld; *name; name++) {
+        lua_pushnil(lua);
+        lua_setglobal(lua, *name);
+    }
+    lua_register(lua, "print", print_to_log);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, (luaL_Reg[]){{"__index", undefined_variable}, {0}}, 0);
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 4);
+}
+
+martlet_status sandbox_explain(lua_script *script, int error, int line)
+{
+    static const char prefix[] = SCRIPT_CHUNK ":";
+    const char *text = lua_type(script->lua, -1) == LUA_TSTRING ? lua_tostring(script->lua, -1) : "an error was raised";
+    if (error == LUA_ERRMEM)
+        status_set_message("%s:%d: past the limit of %d MiB of memory", script->source.path, line, MOST_MIB);
+    else if (strncmp(text, prefix, sizeof prefix - 1) == 0)
+        status_set_message("%s:%s", script->source.path, text + sizeof prefix - 1);
+    else
+        status_set_message("%s:%d: %s", script->source.path, line, text);
+    lua_pop(script->lua, 1);
+    return MARTLET_BAD_INPUT;
+}
+
+static int note_line(lua_State *lua)
+{
+    script_of(lua)->line_reached = sandbox_line(lua);
+    return 1;
+}
+
+martlet_status sandbox_call(lua_script *script, int arguments, int results, int64_t instructions, int line)
+{
+    lua_State *lua = script->lua;
+    int handler = lua_gettop(lua) - arguments;
+    lua_pushcfunction(lua, note_line);
+    lua_insert(lua, handler);
+    script->allowance = instructions;
+    script->line_reached = line;
+    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_COUNT);
+    int error = lua_pcall(lua, arguments, results, handler);
+    lua_remove(lua, handler);
+    return error == LUA_OK ? MARTLET_OK : sandbox_explain(script, error, script->line_reached);
+}

@@ -1,0 +1,40 @@
+/* What particles read from a cell and add to it: two cache lines of floats. */
+#ifndef MARTLET_PIC_CELL_H
+#define MARTLET_PIC_CELL_H
+
+/*
+ * The first line holds interpolators, in the order that 1D, 2D and 3D come to need them. EX_Y is the change of Ex
+ * across the cell in y. E is constant along its own axis and B across it, which is the choice that conserves energy.
+ * The second line holds the currents, and then the last two interpolators.
+ */
+enum {
+    EX,
+    EY,
+    EY_X,
+    EZ,
+    EZ_X,
+    BX,
+    BY,
+    BZ,
+    EX_Y,
+    EZ_Y,
+    EZ_XY,
+    BX_X,
+    BY_Y,
+    EX_Z,
+    EY_Z,
+    EX_YZ,
+    CELL_CURRENTS,
+    CELL_LAST_QUAD = CELL_CURRENTS + 12,
+    EY_ZX = CELL_LAST_QUAD,
+    BZ_Z,
+    CELL_FLOATS = 32,
+};
+
+/* Jx, Jy and Jz have four edges each. Without a z axis, Jx and Jy have two. */
+static inline int cell_currents(int dims)
+{
+    return dims == 3 ? 12 : 8;
+}
+
+#endif

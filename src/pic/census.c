@@ -1,0 +1,85 @@
+#include "pic/census.h"
+
+#include <math.h>
+
+static bool any_density_varies(const pic_deck *deck)
+{
+    for (int i = 0; i < deck->species_count; i++)
+        if (species_is_weighted(&deck->species[i]))
+            return true;
+    return false;
+}
+
+/* A quiet, uniform species has no field. The rest have none only if those that share positions cancel. */
+static void note_peaks(const pic_deck *deck, const double *densities, census_peaks *peaks)
+{
+    double net[DECK_MOST_SPECIES];
+    double frequency_squared = 0;
+    for (int i = 0; i < deck->species_count; i++) {
+        const deck_species *species = &deck->species[i];
+        bool smooth = deck->species[species->leader].load == LOAD_QUIET && !species_is_weighted(species);
+        net[i] = 0;
+        net[species->leader] += smooth ? 0 : species->charge * densities[i];
+        frequency_squared += species_frequency_squared(species, densities[i]);
+        peaks->density[i] = fmax(peaks->density[i], densities[i]);
+    }
+    for (int i = 0; i < deck->species_count; i++)
+        peaks->charged = fmax(peaks->charged, net[i] != 0);
+    peaks->plasma_frequency_squared = fmax(peaks->plasma_frequency_squared, frequency_squared);
+}
+
+static martlet_status sample_cell(const pic_deck *deck, const tile_shape *shape, int cell, double *densities)
+{
+    int at[3];
+    double point[3];
+    tile_locate(shape, cell, at);
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = deck_coordinate(deck, axis, (double)(shape->origin[axis] + at[axis]) + 0.5);
+    for (int i = 0; i < deck->species_count; i++)
+        MARTLET_TRY(deck_sample_density(deck, &deck->species[i], 1, &point, &densities[i]));
+    return MARTLET_OK;
+}
+
+martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, int stride, pic_census *census)
+{
+    enum { SCATTER = 7919 }; /* a prime, so that the samples fall in no pattern */
+    int cells = tile_cells(shape);
+    int samples = any_density_varies(deck) ? (int)ceil_div(cells, stride) : 1;
+    int occupied[DECK_MOST_SPECIES] = {0};
+    for (int sample = 0; sample < samples; sample++) {
+        double densities[DECK_MOST_SPECIES];
+        MARTLET_TRY(sample_cell(deck, shape, (int)((int64_t)sample * SCATTER % cells), densities));
+        note_peaks(deck, densities, &census->peaks);
+        for (int i = 0; i < deck->species_count; i++)
+            occupied[i] += densities[i] > 0;
+    }
+    for (int i = 0; i < deck->species_count; i++) {
+        census->species[i].particles += (double)deck->species[i].per_cell * cells * occupied[i] / samples;
+        census->species[i].occupied_tiles += occupied[i] > 0;
+    }
+    census->tiles++;
+    census->cells += cells;
+    return MARTLET_OK;
+}
+
+martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sampler, int species,
+                                    const tile_shape *shape, double *share)
+{
+    /* Spread over the tile's places, since those of a quiet start are ordered. */
+    enum { BATCHES = 8 };
+    int64_t places = deck->species[species].per_cell * tile_cells(shape);
+    double sum = 0;
+    int count = 0;
+    for (int64_t part = 0; part < BATCHES; part++) {
+        particle_batch batch;
+        MARTLET_TRY(sampler_draw(sampler, species, shape, places * part / BATCHES, &batch));
+        for (int i = 0; i < batch.count; i++, count++) {
+            const particle_word *u = &batch.rows[i][deck->dims];
+            double gamma = hypot(hypot(1, u[0].value), hypot(u[1].value, u[2].value));
+            for (int axis = 0; axis < deck->dims; axis++)
+                sum += fabs((double)u[axis].value) / gamma * deck->time.dt / (deck->spacing[axis] * shape->size[axis]);
+        }
+    }
+    *share = count > 0 ? sum / count : 0;
+    return MARTLET_OK;
+}

@@ -1,0 +1,34 @@
+/* What a deck will load, estimated from its profiles at the cells' centres before anything is allocated. */
+#ifndef MARTLET_PIC_CENSUS_H
+#define MARTLET_PIC_CENSUS_H
+
+#include "pic/sampler.h"
+
+/* Doubles only, so that MPI can add them up. */
+typedef struct {
+    double particles;
+    double occupied_tiles;
+    double leaving; /* particles that change tile in one step */
+} species_count;
+
+/* Likewise, so that MPI can take their largest. */
+typedef struct {
+    double charged;                  /* 1 if the species' charges do not cancel somewhere */
+    double plasma_frequency_squared; /* of all species together */
+    double density[DECK_MOST_SPECIES];
+} census_peaks;
+
+typedef struct {
+    int64_t tiles, cells;
+    species_count species[DECK_MOST_SPECIES];
+    census_peaks peaks;
+} pic_census;
+
+/* Adds a tile to the census, looking at one cell in `stride`. */
+martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, int stride, pic_census *census);
+
+/* The share of a species that leaves a tile in one step, from a sample of its particles there. */
+martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sampler, int species,
+                                    const tile_shape *shape, double *share);
+
+#endif

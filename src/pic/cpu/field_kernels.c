@@ -1,0 +1,203 @@
+/*
+ * Maxwell's equations on the Yee mesh, and the traffic between nodes and cells. Compiled once for each instruction set.
+ *
+ * The curls run over the box as one flat array, edges and all: what they make of the edges is never used. Every node
+ * then gets the very same instructions, so the tiles that keep copies of it agree to the bit.
+ */
+#include "node/simd_float.h"
+#include "pic/cpu/microkernels.h"
+
+SIMD_INLINE floats load(const float *at)
+{
+    return *(const unaligned_floats *)at;
+}
+
+SIMD_INLINE void store(float *at, floats values)
+{
+    *(unaligned_floats *)at = values;
+}
+
+static void add_region(const pic_tiling *tiling, const node_values *from, const int from_stride[3], box_region region,
+                       node_values *to)
+{
+    int64_t length = region.extent[0];
+    for (int64_t z = 0; z < region.extent[2]; z++) {
+        for (int64_t y = 0; y < region.extent[1]; y++) {
+            const node_values *source = from + y * from_stride[1] + z * from_stride[2];
+            node_values *target = to + region.first + y * tiling->stride[1] + z * tiling->stride[2];
+            int64_t x = 0;
+            for (; x + QUADS <= length; x += QUADS)
+                store((float *)(target + x), load((float *)(target + x)) + load((const float *)(source + x)));
+            UNROLLED_FOR (i, length - x, QUADS - 1)
+                target[x + i] += source[x + i];
+        }
+    }
+}
+
+static void split_components(const field_box *box, const node_values *sums)
+{
+    _Alignas(SIMD_BYTES) uint32_t offsets[FLOAT_LANES];
+    *(ints *)offsets = lane_numbers() * 4;
+    for (int64_t node = 0; node < box->tiling->box_nodes; node += FLOAT_LANES) {
+        floats components[8];
+        records_load((const float *)(sums + node), offsets, 4, components);
+        for (int axis = 0; axis < 3; axis++)
+            store(box->e.along[axis] + node, components[axis]);
+    }
+}
+
+/* The nodes from a region's first to its last, with those of the box that lie between. */
+SIMD_INLINE range flat_span(const pic_tiling *tiling, box_region region)
+{
+    range span = {region.first, region.first + 1};
+    for (int axis = 0; axis < 3; axis++)
+        span.end += (int64_t)(region.extent[axis] - 1) * tiling->stride[axis];
+    return span;
+}
+
+/* One component of dt curl, by forward differences if `sense` is 1 and by backward ones if it is -1. */
+typedef struct {
+    const float *plus, *minus;
+    int64_t plus_step, minus_step;
+    float plus_factor, minus_factor;
+} curl_stencil;
+
+SIMD_INLINE curl_stencil stencil_for(const field_box *box, field_arrays of, int axis, int sense)
+{
+    int next = (axis + 1) % 3;
+    int last = (axis + 2) % 3;
+    const int *stride = box->tiling->stride;
+    return (curl_stencil){of.along[last],
+                          of.along[next],
+                          (int64_t)sense * stride[next],
+                          (int64_t)sense * stride[last],
+                          (float)sense * box->step_over_spacing[next],
+                          (float)sense * box->step_over_spacing[last]};
+}
+
+SIMD_INLINE floats curl_at(curl_stencil s, int64_t node)
+{
+    return s.plus_factor * (load(s.plus + node + s.plus_step) - load(s.plus + node)) -
+           s.minus_factor * (load(s.minus + node + s.minus_step) - load(s.minus + node));
+}
+
+static void advance_b(const field_box *box, float before, bool steps)
+{
+    const int *stride = box->tiling->stride;
+    int64_t end = box->tiling->box_nodes - (stride[0] + stride[1] + stride[2]);
+    for (int axis = 0; axis < 3; axis++) {
+        curl_stencil stencil = stencil_for(box, box->e, axis, 1);
+        float *b = box->b.along[axis];
+        float *lagging = box->lagging_b.along[axis];
+        for (int64_t node = 0; node < end; node += FLOAT_LANES) {
+            floats curl = curl_at(stencil, node);
+            floats earlier = load(lagging + node);
+            store(b + node, earlier - before * curl);
+            if (steps)
+                store(lagging + node, earlier - (before + 0.5F) * curl);
+        }
+    }
+}
+
+static void advance_e(const field_box *box)
+{
+    range span = flat_span(box->tiling, box->own);
+    for (int axis = 0; axis < 3; axis++) {
+        curl_stencil stencil = stencil_for(box, box->lagging_b, axis, -1);
+        float *e = box->e.along[axis];
+        for (int64_t node = span.begin; node < span.end; node += FLOAT_LANES)
+            store(e + node, load(e + node) + curl_at(stencil, node));
+    }
+}
+
+/* A value, its changes along two axes, and the change of those changes. */
+SIMD_INLINE void bilinear(const float *at, int64_t first, int64_t second, floats *c, int value, int by_first,
+                          int by_second, int by_both)
+{
+    c[value] = load(at);
+    c[by_first] = load(at + first) - c[value];
+    c[by_second] = load(at + second) - c[value];
+    c[by_both] = load(at + first + second) - load(at + second) - c[by_first];
+}
+
+SIMD_INLINE void linear(const float *at, int64_t step, floats *c, int value, int change)
+{
+    c[value] = load(at);
+    c[change] = load(at + step) - c[value];
+}
+
+/* Writes one quad of the records of a vector's worth of consecutive cells. */
+SIMD_INLINE void store_quads(float *cells, floats *four)
+{
+    quads_transpose(four);
+    UNROLL
+    for (int64_t lane = 0; lane < FLOAT_LANES; lane++)
+        *(node_values *)(cells + lane * CELL_FLOATS) = ((node_values *)&four[lane % 4])[lane / 4];
+}
+
+static void make_interpolators(const field_box *given, float *cells)
+{
+    const field_box box = *given;
+    const int *stride = box.tiling->stride;
+    int64_t x = stride[0];
+    int64_t y = stride[1];
+    int64_t z = stride[2];
+    range span = flat_span(box.tiling, box.own);
+    for (int64_t node = span.begin; node < span.end; node += FLOAT_LANES) {
+        floats c[CELL_FLOATS] = {0};
+        bilinear(box.e.along[0] + node, y, z, c, EX, EX_Y, EX_Z, EX_YZ);
+        bilinear(box.e.along[1] + node, z, x, c, EY, EY_Z, EY_X, EY_ZX);
+        bilinear(box.e.along[2] + node, x, y, c, EZ, EZ_X, EZ_Y, EZ_XY);
+        linear(box.b.along[0] + node, x, c, BX, BX_X);
+        linear(box.b.along[1] + node, y, c, BY, BY_Y);
+        linear(box.b.along[2] + node, z, c, BZ, BZ_Z);
+        UNROLL
+        for (int64_t quad = 0; quad < CELL_CURRENTS; quad += 4)
+            store_quads(cells + node * CELL_FLOATS + quad, c + quad);
+        store_quads(cells + node * CELL_FLOATS + CELL_LAST_QUAD, c + CELL_LAST_QUAD);
+    }
+}
+
+/* The edges that the cells on either side of a node share with it. */
+SIMD_INLINE float two_edges(const float *own, int64_t step)
+{
+    return own[0] + own[1 - step];
+}
+
+SIMD_INLINE float four_edges(const float *own, int64_t first, int64_t second)
+{
+    return two_edges(own, first) + two_edges(own + 2 - second, first);
+}
+
+/* From the last node down, so that a cell can be cleared as soon as its own node has been summed. */
+static void collect_currents(const pic_tiling *tiling, float *cells, const float scale[3], node_values *out)
+{
+    int64_t x = (int64_t)tiling->stride[0] * CELL_FLOATS;
+    int64_t y = (int64_t)tiling->stride[1] * CELL_FLOATS;
+    int64_t z = (int64_t)tiling->stride[2] * CELL_FLOATS;
+    node_values factor = {scale[0], scale[1], scale[2]};
+    for (int64_t node = tiling->box_nodes - 1; node >= 0; node--) {
+        float *own = cells + node * CELL_FLOATS + CELL_CURRENTS;
+        out[node] =
+            factor * (z > 0 ? (node_values){four_edges(own, y, z), four_edges(own + 4, z, x), four_edges(own + 8, x, y)}
+                            : (node_values){two_edges(own, y), two_edges(own + 2, x), four_edges(own + 4, x, y)});
+        for (int quad = 0; quad < 3; quad++)
+            ((node_values *)own)[quad] = (node_values){0};
+    }
+}
+
+static void collect_weights(const pic_tiling *tiling, float *corners, float scale, float *density)
+{
+    int64_t x = (int64_t)tiling->stride[0] * CORNERS;
+    int64_t y = (int64_t)tiling->stride[1] * CORNERS;
+    int64_t z = (int64_t)tiling->stride[2] * CORNERS;
+    for (int64_t node = tiling->box_nodes - 1; node >= 0; node--) {
+        float *own = corners + node * CORNERS;
+        density[node] += scale * (four_edges(own, x, y) + four_edges(own + 4 - z, x, y));
+        for (int corner = 0; corner < CORNERS; corner++)
+            own[corner] = 0;
+    }
+}
+
+const field_kernels ISA_NAMED(pic_field_kernels) = {add_region,         split_components, advance_b,      advance_e,
+                                                    make_interpolators, collect_currents, collect_weights};

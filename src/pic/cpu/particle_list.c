@@ -1,0 +1,90 @@
+#include "pic/cpu/particle_list.h"
+
+#include "base/arith.h"
+
+chunk_pool chunk_pool_create(int columns)
+{
+    return (chunk_pool){.columns = columns, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+static void push(void **stack, void *item)
+{
+    *(void **)item = *stack;
+    *stack = item;
+}
+
+static void *pop(void **stack)
+{
+    void *item = *stack;
+    if (item)
+        *stack = *(void **)item;
+    return item;
+}
+
+void chunk_pool_destroy(chunk_pool *pool)
+{
+    while (pool->slabs)
+        memory_block_destroy(&(memory_block){pop(&pool->slabs), SLAB_BYTES});
+}
+
+/* Chunks are handed out in the order of their addresses, so that a fresh list is one stream. */
+static void add_slab(chunk_pool *pool)
+{
+    memory_block slab;
+    if (memory_block_create(SLAB_BYTES, &slab) != MARTLET_OK)
+        return;
+    push(&pool->slabs, slab.data);
+    int64_t chunk_bytes = (int64_t)sizeof(particle_word[CHUNK]) * pool->columns;
+    for (int64_t offset = SLAB_BYTES - chunk_bytes; offset > 0; offset -= chunk_bytes)
+        push(&pool->free_chunks, (char *)slab.data + offset);
+}
+
+static martlet_status add_chunk(particle_list *list, chunk_pool *pool)
+{
+    if (list->chunks_held == INT32_MAX / CHUNK)
+        return MARTLET_FAIL(MARTLET_FAILED, "one tile holds 2^31 particles of a species; use smaller tiles");
+    MARTLET_TRY(MEMORY_GROW(list->chunks, &list->chunk_room, list->chunks_held + 1));
+    pthread_mutex_lock(&pool->lock);
+    if (!pool->free_chunks)
+        add_slab(pool);
+    particle_word *chunk = pop(&pool->free_chunks);
+    pthread_mutex_unlock(&pool->lock);
+    if (!chunk)
+        return MARTLET_FAILED;
+    list->chunks[list->chunks_held++] = chunk;
+    return MARTLET_OK;
+}
+
+martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
+                           const uint32_t shift[3])
+{
+    while (list->chunks_held * CHUNK < list->count + count)
+        MARTLET_TRY(add_chunk(list, pool));
+    int64_t columns = pool->columns;
+    for (int64_t i = 0, first = list->count; i < count; i++, rows += pitch) {
+        particle_word *stored = list_at(list, first + i);
+        for (int64_t column = 0; column < 3; column++)
+            stored[column * CHUNK].position = rows[column].position + shift[column];
+        for (int64_t column = 3; column < columns; column++)
+            stored[column * CHUNK] = rows[column];
+    }
+    list->count += count;
+    return MARTLET_OK;
+}
+
+void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, int64_t count)
+{
+    int64_t columns = pool->columns;
+    for (int64_t i = count - 1; i >= 0; i--) {
+        particle_word *hole = list_at(list, indices[i]);
+        const particle_word *last = list_at(list, --list->count);
+        for (int64_t column = 0; column < columns; column++)
+            hole[column * CHUNK] = last[column * CHUNK];
+    }
+    if (list->chunks_held == ceil_div(list->count, CHUNK))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    while (list->chunks_held > ceil_div(list->count, CHUNK))
+        push(&pool->free_chunks, list->chunks[--list->chunks_held]);
+    pthread_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,52 @@
+/*
+ * The particles of one species in one tile, in chunks from a shared pool. A list grows and shrinks a chunk at a time,
+ * so nothing is copied or left over, and no size has to be guessed.
+ */
+#ifndef MARTLET_PIC_CPU_PARTICLE_LIST_H
+#define MARTLET_PIC_CPU_PARTICLE_LIST_H
+
+#include "base/memory.h"
+#include "pic/particle.h"
+
+#include <pthread.h>
+
+/* A chunk holds each column of this many particles in turn. */
+enum { CHUNK = 256, SLAB_BYTES = 2 << 20 };
+
+typedef struct {
+    int columns;
+    pthread_mutex_t lock;
+    void *free_chunks; /* each starts with a pointer to the next */
+    void *slabs;       /* likewise */
+} chunk_pool;
+
+chunk_pool chunk_pool_create(int columns);
+void chunk_pool_destroy(chunk_pool *pool);
+
+typedef struct {
+    particle_word **chunks;
+    int64_t count;
+    int64_t chunks_held, chunk_room;
+} particle_list;
+
+/* The first column of a particle. The others follow, CHUNK words apart. */
+static inline particle_word *list_at(const particle_list *list, int64_t index)
+{
+    return list->chunks[(uint64_t)index / CHUNK] + (uint64_t)index % CHUNK;
+}
+
+/* Takes `count` rows that are `pitch` words apart, adding `shift` to their first three columns as positions. */
+martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
+                           const uint32_t shift[3]);
+
+/* Fills each hole from the end. The indices must be in ascending order. */
+void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, int64_t count);
+
+static inline void list_read(const particle_list *list, int64_t index, int columns, particle_word *row)
+{
+    const particle_word *stored = list_at(list, index);
+    for (int64_t column = 0; column < columns; column++)
+        row[column] = stored[column * CHUNK];
+}
+
+#endif

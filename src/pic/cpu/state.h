@@ -1,0 +1,104 @@
+/* The CPU's form of a rank's plasma, and the parts of a tile's pass. */
+#ifndef MARTLET_PIC_CPU_STATE_H
+#define MARTLET_PIC_CPU_STATE_H
+
+#include "node/cpu_device.h"
+#include "pic/cpu/microkernels.h"
+#include "pic/kernels.h"
+
+/* What a tile offers its neighbours after a pass. It has two, so that they can read one while it writes the other. */
+typedef struct {
+    node_values *field;
+    particle_word *rows; /* the particles that left, by species and then by direction */
+    int64_t row_room;    /* in words, as is the next */
+    int64_t *starts;     /* of each species and direction, and one entry past the last */
+} publication;
+
+typedef struct {
+    publication published[2];
+    float *lagging_b; /* half a step behind E */
+    particle_list *species;
+    double *sums, peaks[PEAK_COUNT];
+    uint64_t checksum;
+} cpu_tile;
+
+/* One thread's working space. It stays in that core's cache from tile to tile. */
+typedef struct {
+    _Alignas(CACHE_LINE) memory_block memory;
+    node_values *sums;
+    field_arrays e, b;
+    float *cells, *corners, *density;
+    int32_t *leavers;
+    uint8_t *directions;
+    int64_t leaver_room, direction_room;
+} tile_workspace;
+
+struct pic_state {
+    compute_device *device;
+    const particle_kernels *on_particles;
+    const field_kernels *on_fields;
+    const pic_deck *deck;
+    const pic_domain *domain;
+    const pic_sampler *sampler;
+
+    memory_block storage; /* all of the tiles that has a fixed size */
+    cpu_tile *tiles;
+    chunk_pool pools[2]; /* for species without weights, and with */
+    tile_workspace *workspaces;
+    peer_messages *incoming; /* for each peer */
+
+    pthread_mutex_t failure_lock;
+    martlet_status failure;
+    char failure_message[STATUS_MESSAGE_BYTES];
+};
+
+double cpu_state_bytes(const compute_device *device, const pic_deck *deck, const pic_tiling *tiling,
+                       const pic_census *census);
+martlet_status cpu_state_create(compute_device *device, const pic_deck *deck, const pic_domain *domain,
+                                const pic_sampler *sampler, pic_state **state);
+void cpu_state_destroy(pic_state *state);
+
+static inline chunk_pool *pool_of(pic_state *state, int species)
+{
+    return &state->pools[species_is_weighted(&state->deck->species[species])];
+}
+
+static inline field_arrays field_arrays_at(float *first, const pic_tiling *tiling)
+{
+    return (field_arrays){{first, first + field_pitch(tiling), first + 2 * field_pitch(tiling)}};
+}
+
+/* One tile during one pass. */
+typedef struct {
+    pic_state *state;
+    const pic_pass *pass;
+    const domain_tile *place;
+    cpu_tile *tile;
+    publication *output;
+    tile_workspace *space;
+    field_box box;
+} tile_visit;
+
+/* pass.c */
+device_event cpu_run_pass(pic_state *state, const pic_pass *pass, range tiles, device_order order);
+
+/* load.c */
+martlet_status load_tile(const tile_visit *visit);
+
+/* neighbours.c */
+void gather_field(const tile_visit *visit);
+martlet_status take_arrivals(const tile_visit *visit, int species);
+martlet_status send_leavers(const tile_visit *visit, int species, int64_t count);
+
+/* messages.c */
+device_event cpu_pack(pic_state *state, const pic_pass *pass, int peer, peer_messages messages, device_order order);
+int64_t cpu_outgoing_bytes(pic_state *state, const pic_pass *pass, int peer);
+int64_t cpu_incoming_bytes(pic_state *state, int peer, device_buffer fields);
+
+/* measure.c */
+void measure_fields(const tile_visit *visit);
+void sample_fields(const tile_visit *visit);
+uint64_t tile_checksum(const tile_visit *visit);
+martlet_status cpu_read_measures(pic_state *state, pic_measures *measures);
+
+#endif

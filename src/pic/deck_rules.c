@@ -1,0 +1,139 @@
+#include "base/suggest.h"
+#include "pic/deck.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REFUSE(section, key, ...) SCRIPT_REFUSE(deck->script, (section).line, key, __VA_ARGS__)
+
+static const double default_courant = 0.95, most_cells = 1e15, most_steps = 1e12;
+
+static martlet_status complete_grid(pic_deck *deck)
+{
+    const deck_grid *grid = &deck->grid;
+    if (!grid->line)
+        return SCRIPT_REFUSE(deck->script, 1, NULL, "the deck needs grid { cells = {...}, size = {...} }");
+    if (grid->size.count != grid->cells.count)
+        return REFUSE(*grid, "size", "grid: cells has %d entries but size has %d", grid->cells.count, grid->size.count);
+    if (grid->tile.count && grid->tile.count != grid->cells.count)
+        return REFUSE(*grid, "tile", "grid: cells has %d entries but tile has %d", grid->cells.count, grid->tile.count);
+    for (int axis = 0; axis < 3; axis++) {
+        bool given = axis < grid->cells.count;
+        deck->cells[axis] = given ? (int64_t)grid->cells.values[axis] : 1;
+        deck->spacing[axis] = given ? grid->size.values[axis] / grid->cells.values[axis] : 1;
+        deck->dims = axis == 0 || deck->cells[axis] > 1 ? axis + 1 : deck->dims;
+    }
+    if (deck_cell_count(deck) > most_cells)
+        return REFUSE(*grid, "cells", "grid: %g cells will not fit in memory; the limit is %g", deck_cell_count(deck),
+                      most_cells);
+    double sum = 0;
+    for (int axis = 0; axis < deck->dims; axis++)
+        sum += pow(deck->spacing[axis], -2);
+    deck->courant_step = 1 / sqrt(sum);
+    return MARTLET_OK;
+}
+
+static martlet_status complete_time(pic_deck *deck)
+{
+    deck_time *time = &deck->time;
+    if (!time->line)
+        return SCRIPT_REFUSE(deck->script, 1, NULL, "the deck needs time { steps = ... } or time { stop = ... }");
+    if (time->courant > 0 && time->dt > 0)
+        return REFUSE(*time, "dt", "time: give courant or dt, not both");
+    if ((time->steps < 0) == (time->stop < 0))
+        return REFUSE(*time, "stop", "time: give either steps or stop");
+    const char *key = time->dt > 0 ? "dt" : "courant";
+    if (time->dt == 0)
+        time->dt = (time->courant > 0 ? time->courant : default_courant) * deck->courant_step;
+    time->courant = time->dt / deck->courant_step;
+    if (time->courant > 1 + 1e-12)
+        return REFUSE(*time, key,
+                      "time: the step is %.6g times the Courant limit; dt must be at most %.9g, or courant at most 1",
+                      time->courant, deck->courant_step);
+    if (time->stop / time->dt > most_steps)
+        return REFUSE(*time, "stop", "time: stop is more than the limit of %g steps away", most_steps);
+    if (time->steps < 0)
+        time->steps = (int64_t)ceil(time->stop / time->dt * (1 - 1e-12));
+    return MARTLET_OK;
+}
+
+static martlet_status complete_momenta(pic_deck *deck, deck_species *species)
+{
+    script_numbers *thermal = &species->thermal;
+    if (thermal->count == 2)
+        return REFUSE(*species, "thermal", "species: thermal must be one number or three");
+    if (thermal->count > 0 && species->temperature >= 0)
+        return REFUSE(*species, "temperature",
+                      "species: give thermal (Gaussian) or temperature (Maxwell-Juttner), not both");
+    if (thermal->count == 1)
+        thermal->values[1] = thermal->values[2] = thermal->values[0];
+    thermal->count = 3;
+    return MARTLET_OK;
+}
+
+static martlet_status find_leader(pic_deck *deck, int index)
+{
+    deck_species *species = &deck->species[index];
+    suggestion search = {.typed = species->positions};
+    species->leader = index;
+    for (const deck_species *earlier = deck->species; earlier < species; earlier++) {
+        if (strcmp(earlier->name, species->name) == 0)
+            return REFUSE(*species, "name", "species: the name \"%s\" was already used at line %d", species->name,
+                          earlier->line);
+        if (strcmp(earlier->name, species->positions) == 0)
+            species->leader = earlier->leader;
+        suggestion_offer(&search, earlier->name);
+    }
+    if (*species->positions && species->leader == index)
+        return REFUSE(*species, "positions", "species: positions names \"%s\", which is not an earlier species%s",
+                      species->positions, suggestion_phrase(&search, "those are").text);
+    return MARTLET_OK;
+}
+
+static martlet_status complete_species(pic_deck *deck, int index)
+{
+    deck_species *species = &deck->species[index];
+    MARTLET_TRY(complete_momenta(deck, species));
+    MARTLET_TRY(find_leader(deck, index));
+    const deck_species *leader = &deck->species[species->leader];
+    if (leader->per_cell == 0)
+        return REFUSE(*species, NULL, "species needs the key \"per_cell\"");
+    if (species->per_cell != 0 && species->per_cell != leader->per_cell)
+        return REFUSE(*species, "per_cell", "species: to start on top of %s, per_cell must be %" PRId64 " as there",
+                      leader->name, leader->per_cell);
+    species->per_cell = leader->per_cell;
+    return MARTLET_OK;
+}
+
+static martlet_status check_modes(const pic_deck *deck)
+{
+    const deck_history *history = &deck->history;
+    for (const deck_mode *mode = history->modes; mode < history->modes + history->mode_count; mode++)
+        for (int axis = 0; axis < 3; axis++)
+            if (llabs(mode->waves[axis]) > deck->cells[axis] / 2)
+                return REFUSE(*history, "modes",
+                              "history: a mode has %" PRId64 " waves along %c, where the grid holds at most %" PRId64,
+                              mode->waves[axis], "xyz"[axis], deck -> cells[axis] / 2);
+    return MARTLET_OK;
+}
+
+martlet_status deck_check_frequency(const pic_deck *deck, double plasma_frequency)
+{
+    if (plasma_frequency * deck->time.dt < 2)
+        return MARTLET_OK;
+    return REFUSE(deck->time, NULL,
+                  "time: the step is unstable: omega_p dt is %.4g where the plasma is densest, and must be below 2; "
+                  "dt must be below %.4g, and is accurate below a tenth of that",
+                  plasma_frequency * deck->time.dt, 2 / plasma_frequency);
+}
+
+martlet_status deck_complete(pic_deck *deck)
+{
+    MARTLET_TRY(complete_grid(deck));
+    MARTLET_TRY(complete_time(deck));
+    for (int i = 0; i < deck->species_count; i++)
+        MARTLET_TRY(complete_species(deck, i));
+    return check_modes(deck);
+}

@@ -1,0 +1,126 @@
+/* Poisson's equation on the Yee mesh, by Fourier transform. It solves for E itself: a potential would lose digits. */
+#include "pic/gauss.h"
+
+#include "base/memory.h"
+#include "node/message.h"
+#include "pic/pencils.h"
+
+#include <kiss_fft.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORWARDS, BACKWARDS };
+
+typedef struct {
+    const pic_deck *deck;
+    pencil_layout layouts[3];
+    pencil_route routes[3];
+    kiss_fft_cfg transforms[3][2];
+    double complex *differences[3]; /* what a backward difference multiplies each wave by */
+    float complex *values, *spare, *spectrum;
+} spectral_solver;
+
+static martlet_status prepare_axis(spectral_solver *solver, int axis)
+{
+    int64_t cells = solver->deck->cells[axis];
+    for (int way = FORWARDS; way <= BACKWARDS; way++)
+        if (!(solver->transforms[axis][way] = kiss_fft_alloc((int)cells, way, NULL, NULL)))
+            return MARTLET_FAIL(MARTLET_FAILED, "out of memory in the initial field solve");
+    MARTLET_TRY(MEMORY_NEW(solver->differences[axis], cells));
+    for (int64_t wave = 0; wave < cells; wave++)
+        solver->differences[axis][wave] =
+            (1 - cexp(-2 * M_PI * I * (double)wave / (double)cells)) / solver->deck->spacing[axis];
+    return MARTLET_OK;
+}
+
+static martlet_status allocate_arrays(spectral_solver *solver, int64_t count)
+{
+    MARTLET_TRY(MEMORY_NEW(solver->values, count));
+    MARTLET_TRY(MEMORY_NEW(solver->spare, count));
+    return MEMORY_NEW(solver->spectrum, count);
+}
+
+static martlet_status prepare(spectral_solver *solver, const pic_domain *domain, MPI_Comm comm)
+{
+    int64_t most = domain->cells;
+    for (int axis = 0; axis < solver->deck->dims; axis++) {
+        solver->layouts[axis] = pencil_layout_create(domain->tiling, axis, comm);
+        most = max64(most, pencil_values(&solver->layouts[axis]));
+        MARTLET_TRY(pencil_route_create(domain, axis, comm, &solver->routes[axis]));
+        MARTLET_TRY(message_agree(comm, prepare_axis(solver, axis)));
+    }
+    return message_agree(comm, allocate_arrays(solver, most));
+}
+
+static void release(spectral_solver *solver)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        pencil_route_destroy(&solver->routes[axis]);
+        kiss_fft_free(solver->transforms[axis][FORWARDS]);
+        kiss_fft_free(solver->transforms[axis][BACKWARDS]);
+        free(solver->differences[axis]);
+    }
+    free(solver->values);
+    free(solver->spare);
+    free(solver->spectrum);
+}
+
+static void transform_lines(spectral_solver *solver, int axis, int way)
+{
+    float complex *from = solver->values;
+    for (int64_t i = 0; i < pencil_values(&solver->layouts[axis]); i += solver->deck->cells[axis])
+        kiss_fft(solver->transforms[axis][way], (const kiss_fft_cpx *)(from + i), (kiss_fft_cpx *)(solver->spare + i));
+    solver->values = solver->spare;
+    solver->spare = from;
+}
+
+/* With D the backward differences, E = -conj(D) r / |D|^2 is a gradient, and its divergence is -r. */
+static void field_spectrum(spectral_solver *solver, int component)
+{
+    const pic_deck *deck = solver->deck;
+    const pencil_layout *layout = &solver->layouts[deck->dims - 1];
+    for (int64_t i = 0, wave[3]; i < pencil_values(layout); i++) {
+        pencil_cell(layout, i, wave);
+        double norm = 0;
+        for (int axis = 0; axis < deck->dims; axis++) {
+            double complex difference = solver->differences[axis][wave[axis]];
+            norm += creal(difference) * creal(difference) + cimag(difference) * cimag(difference);
+        }
+        double scale = norm > 0 ? -1 / (norm * deck_cell_count(deck)) : 0;
+        solver->values[i] =
+            (float complex)(scale * conj(solver->differences[component][wave[component]]) * solver->spectrum[i]);
+    }
+}
+
+static void solve(spectral_solver *solver, int64_t cells, const cell_sample *samples, float *correction)
+{
+    int dims = solver->deck->dims;
+    for (int64_t i = 0; i < cells; i++)
+        solver->values[i] = samples[i].residual;
+    for (int axis = 0; axis < dims; axis++) {
+        pencil_route_move(&solver->routes[axis], false, solver->values, solver->spare);
+        transform_lines(solver, axis, FORWARDS);
+    }
+    memcpy(solver->spectrum, solver->values, pencil_values(&solver->layouts[dims - 1]) * sizeof *solver->values);
+    for (int component = 0; component < dims; component++) {
+        field_spectrum(solver, component);
+        for (int axis = dims - 1; axis >= 0; axis--) {
+            transform_lines(solver, axis, BACKWARDS);
+            pencil_route_move(&solver->routes[axis], true, solver->values, solver->spare);
+        }
+        for (int64_t i = 0; i < cells; i++)
+            correction[3 * i + component] = crealf(solver->values[i]);
+    }
+}
+
+martlet_status gauss_correction(const pic_deck *deck, const pic_domain *domain, MPI_Comm comm,
+                                const cell_sample *samples, float *correction)
+{
+    spectral_solver solver = {.deck = deck};
+    martlet_status status = prepare(&solver, domain, comm);
+    if (status == MARTLET_OK)
+        solve(&solver, domain->cells, samples, correction);
+    release(&solver);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* The initial field solve. */
+#ifndef MARTLET_PIC_GAUSS_H
+#define MARTLET_PIC_GAUSS_H
+
+#include "pic/kernels.h"
+
+#include <mpi.h>
+
+/* Its memory, with the samples and the correction: three routes and three complex arrays. */
+enum { GAUSS_BYTES_PER_CELL = sizeof(cell_sample) + sizeof(float[3]) + sizeof(int32_t[3][2]) + sizeof(float[3][2]) };
+
+/*
+ * Finds the curl-free change to E that cancels all of the samples' residual but its mean, as three floats for each of
+ * the rank's cells. Collective. Each line is transformed whole, so the answer does not depend on the ranks.
+ */
+martlet_status gauss_correction(const pic_deck *deck, const pic_domain *domain, MPI_Comm comm,
+                                const cell_sample *samples, float *correction);
+
+#endif

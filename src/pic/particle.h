@@ -1,0 +1,32 @@
+/* How a particle is stored and sent, on every device. */
+#ifndef MARTLET_PIC_PARTICLE_H
+#define MARTLET_PIC_PARTICLE_H
+
+#include "pic/deck.h"
+
+/*
+ * A position is fixed point within the tile's box: the cell above these bits, and the place in it below. Every move is
+ * a whole number of these units, so the current that is deposited matches the charge that moved.
+ */
+enum { POSITION_BITS = 24, POSITION_ONE = 1 << POSITION_BITS };
+
+/* A particle is a row of 32-bit columns: a position for each axis in use, three momenta, and perhaps a weight. */
+enum { PARTICLE_MOST_COLUMNS = 7 };
+
+typedef union {
+    uint32_t position;
+    float value;
+} particle_word;
+
+static inline int particle_columns(const pic_deck *deck, int species)
+{
+    return deck->dims + 3 + species_is_weighted(&deck->species[species]);
+}
+
+/* A weight is the density that a particle adds to its cell. This one is for all that have none of their own. */
+static inline double species_weight(const deck_species *species)
+{
+    return species_is_weighted(species) ? 1 : species->density.values[0] / (double)species->per_cell;
+}
+
+#endif

@@ -1,0 +1,172 @@
+#include "pic/sampler.h"
+
+#include "base/memory.h"
+#include "pic/quiet_start.h"
+
+#include <Random123/philox.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    momentum_law law;
+    quiet_particle *quiet; /* one cell's worth, or NULL for a random load */
+} species_sampler;
+
+struct pic_sampler {
+    const pic_deck *deck;
+    const pic_tiling *tiling;
+    species_sampler *species;
+};
+
+martlet_status sampler_create(const pic_deck *deck, const pic_tiling *tiling, pic_sampler **sampler)
+{
+    MARTLET_TRY(MEMORY_NEW(*sampler, 1));
+    **sampler = (pic_sampler){deck, tiling};
+    MARTLET_TRY(MEMORY_NEW((*sampler)->species, deck->species_count));
+    for (int i = 0; i < deck->species_count; i++) {
+        species_sampler *species = &(*sampler)->species[i];
+        momentum_law_init(&species->law, &deck->species[i]);
+        if (deck->species[i].load == LOAD_QUIET)
+            MARTLET_TRY(quiet_cell_create(&species->law, deck->species[i].per_cell, &species->quiet));
+    }
+    return MARTLET_OK;
+}
+
+void sampler_destroy(pic_sampler *sampler)
+{
+    if (!sampler)
+        return;
+    for (int i = 0; sampler->species && i < sampler->deck->species_count; i++)
+        free(sampler->species[i].quiet);
+    free(sampler->species);
+    free(sampler);
+}
+
+/* One particle's identity. */
+typedef struct {
+    int64_t cell; /* in the whole grid */
+    uint32_t number;
+} particle_place;
+
+typedef enum { DRAW_POSITION, DRAW_MOMENTUM } draw_purpose;
+
+static void draw_uniform(const pic_sampler *sampler, int species, particle_place place, draw_purpose purpose,
+                         double out[4])
+{
+    philox4x32_ctr_t counter = {{(uint32_t)place.cell, (uint32_t)(place.cell >> 32), place.number, purpose}};
+    philox4x32_key_t key = {{species, (uint32_t)sampler->deck->species[species].seed}};
+    philox4x32_ctr_t bits = philox4x32(counter, key);
+    for (int i = 0; i < 4; i++)
+        out[i] = (bits.v[i] + 0.5) * 0x1p-32;
+}
+
+static particle_place place_particle(const pic_sampler *sampler, int leader, const tile_shape *shape, int64_t index,
+                                     particle_word *row, double point[3])
+{
+    const pic_tiling *tiling = sampler->tiling;
+    int at[3];
+    tile_locate(shape, (int)(index % tile_cells(shape)), at);
+    particle_place place = {.number = (uint32_t)(index / tile_cells(shape))};
+    for (int axis = 2; axis >= 0; axis--)
+        place.cell = place.cell * tiling->cells[axis] + shape->origin[axis] + at[axis];
+    double random[4];
+    const quiet_particle *quiet = sampler->species[leader].quiet;
+    if (!quiet)
+        draw_uniform(sampler, leader, place, DRAW_POSITION, random);
+    const double *within = quiet ? quiet[place.number].position : random;
+    for (int axis = 0; axis < 3; axis++) {
+        point[axis] = deck_coordinate(sampler->deck, axis, (double)(shape->origin[axis] + at[axis]) + within[axis]);
+        row[axis].position =
+            (uint32_t)(at[axis] + tiling->guard[axis]) * POSITION_ONE + (uint32_t)(within[axis] * POSITION_ONE);
+    }
+    return place;
+}
+
+static void set_momentum(const pic_sampler *sampler, int species, particle_place place, const double drift[3],
+                         particle_word *momentum)
+{
+    const species_sampler *own = &sampler->species[species];
+    double random[4];
+    if (!own->quiet)
+        draw_uniform(sampler, species, place, DRAW_MOMENTUM, random);
+    thermal_draw draw = own->quiet ? own->quiet[place.number].thermal : momentum_random(&own->law, random);
+    double u[3];
+    momentum_add_drift(&own->law, &draw, drift, u);
+    for (int axis = 0; axis < 3; axis++)
+        momentum[axis].value = (float)u[axis];
+}
+
+typedef struct {
+    particle_place places[SAMPLER_BATCH];
+    double points[SAMPLER_BATCH][3], densities[SAMPLER_BATCH], drifts[SAMPLER_BATCH][3];
+} batch_notes;
+
+/* The weight column is filled for every species; those that have none ignore it. */
+static void keep_where_dense(const pic_deck *deck, const deck_species *species, int places, batch_notes *notes,
+                             particle_batch *batch)
+{
+    batch->count = 0;
+    batch->peak_density = 0;
+    for (int i = 0; i < places; i++) {
+        float weight = (float)(notes->densities[i] / (double)species->per_cell);
+        if (weight == 0)
+            continue;
+        int kept = batch->count++;
+        notes->places[kept] = notes->places[i];
+        for (int axis = 0; axis < 3; axis++) {
+            batch->rows[kept][axis] = batch->rows[i][axis];
+            notes->points[kept][axis] = notes->points[i][axis];
+        }
+        batch->rows[kept][deck->dims + 3].value = weight;
+        batch->peak_density = fmax(batch->peak_density, notes->densities[i]);
+    }
+}
+
+martlet_status sampler_draw(const pic_sampler *sampler, int species, const tile_shape *shape, int64_t first,
+                            particle_batch *batch)
+{
+    const pic_deck *deck = sampler->deck;
+    const deck_species *kind = &deck->species[species];
+    int places = (int)min64(SAMPLER_BATCH, kind->per_cell * tile_cells(shape) - first);
+    batch_notes notes;
+    for (int i = 0; i < places; i++)
+        notes.places[i] = place_particle(sampler, kind->leader, shape, first + i, batch->rows[i], notes.points[i]);
+    MARTLET_TRY(deck_sample_density(deck, kind, places, notes.points, notes.densities));
+    keep_where_dense(deck, kind, places, &notes, batch);
+    MARTLET_TRY(script_sample(deck->script, &kind->drift, "the drift", 3, batch->count, notes.points, notes.drifts[0]));
+    for (int i = 0; i < batch->count; i++)
+        set_momentum(sampler, species, notes.places[i], notes.drifts[i], &batch->rows[i][deck->dims]);
+    return MARTLET_OK;
+}
+
+/* A guard node takes the very coordinates of the node that it copies, so that every tile gets the same value there. */
+static void locate_node(const pic_sampler *sampler, int component, const tile_shape *shape, int node, double point[3])
+{
+    const pic_tiling *tiling = sampler->tiling;
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t cells = tiling->cells[axis];
+        int64_t cell = shape->origin[axis] + node % tiling->box[axis] - tiling->guard[axis];
+        point[axis] = deck_coordinate(sampler->deck, axis,
+                                      (double)((cell % cells + cells) % cells) + field_stagger(component, axis));
+        node /= tiling->box[axis];
+    }
+}
+
+martlet_status sampler_field(const pic_sampler *sampler, int component, const tile_shape *shape, box_region region,
+                             float *box)
+{
+    const deck_fields *fields = &sampler->deck->fields;
+    const script_profile *profile = component < FIELD_BX ? &fields->e : &fields->b;
+    FOR_EACH_ROW (sampler->tiling, region, first) {
+        for (int node = first; node < first + region.extent[0]; node++) {
+            double point[3];
+            double values[3];
+            if (profile->function)
+                locate_node(sampler, component, shape, node, point);
+            MARTLET_TRY(
+                script_sample(sampler->deck->script, profile, component < FIELD_BX ? "E" : "B", 3, 1, &point, values));
+            box[node] = (float)values[component % 3];
+        }
+    }
+    return MARTLET_OK;
+}
