@@ -32,7 +32,7 @@ target_link_libraries(martlet_pic PUBLIC martlet_node PRIVATE PkgConfig::KISSFFT
 
 add_library(martlet_pic_cpu STATIC
     pic/cpu/load.c pic/cpu/measure.c pic/cpu/messages.c pic/cpu/neighbours.c pic/cpu/particle_list.c pic/cpu/pass.c
-    pic/cpu/state.c pic/cpu/table.c)
+    pic/cpu/prefetch.c pic/cpu/state.c pic/cpu/table.c)
 martlet_add_kernels(martlet_pic_cpu pic/cpu/field_kernels.c pic/cpu/particle_kernels.c)
 target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
 

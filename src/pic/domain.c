@@ -21,8 +21,14 @@ static bool find_sources(pic_domain *domain, domain_tile *tile)
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         int64_t number = tiling_neighbour(domain->tiling, &tile->shape, direction);
         bool local = number >= domain->numbers.begin && number < domain->numbers.end;
-        tile->sources[direction].tile = local ? (int32_t)(number - domain->numbers.begin) : -1;
-        tile->sources[direction].parcel = !local && number >= 0 ? (int32_t)domain->parcel_count++ : -1;
+        tile_source *source = &tile->sources[direction];
+        source->tile = local ? (int32_t)(number - domain->numbers.begin) : -1;
+        source->parcel = !local && number >= 0 ? (int32_t)domain->parcel_count++ : -1;
+        source->taken = tiling_taken_region(domain->tiling, &tile->shape, direction);
+        if (local) {
+            tile_shape other = tiling_shape(domain->tiling, number);
+            source->given_first = tiling_given_region(domain->tiling, &other, direction_opposite(direction)).first;
+        }
     }
     return domain->parcel_count > before;
 }

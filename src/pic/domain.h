@@ -13,6 +13,8 @@ typedef struct {
 /* What a tile has in one direction: one of this rank's tiles, or an incoming parcel, or neither (both -1). */
 typedef struct {
     int32_t tile, parcel;
+    box_region taken; /* where its contribution is added */
+    int given_first;  /* where that starts in the other tile's box */
 } tile_source;
 
 typedef struct {

@@ -34,15 +34,34 @@ static void add_region(const pic_tiling *tiling, const node_values *from, const 
     }
 }
 
-static void split_components(const field_box *box, const node_values *sums)
+/* Reads one quad of the records of a vector's worth of consecutive nodes. */
+SIMD_INLINE void load_quads(const float *records, int pitch, floats *four)
 {
-    _Alignas(SIMD_BYTES) uint32_t offsets[FLOAT_LANES];
-    *(ints *)offsets = lane_numbers() * 4;
-    for (int64_t node = 0; node < box->tiling->box_nodes; node += FLOAT_LANES) {
+    uint32_t offsets[FLOAT_LANES];
+    UNROLL
+    for (int lane = 0; lane < FLOAT_LANES; lane++)
+        offsets[lane] = lane * pitch;
+    records_load(records, offsets, 4, four);
+}
+
+/* The reverse. */
+SIMD_INLINE void store_quads(float *records, int64_t pitch, floats *four)
+{
+    quads_transpose(four);
+    UNROLL
+    for (int64_t lane = 0; lane < FLOAT_LANES; lane++)
+        *(node_values *)(records + lane * pitch) = ((node_values *)&four[lane % 4])[lane / 4];
+}
+
+static void split_components(const field_box *given, const node_values *sums)
+{
+    const field_box box = *given;
+    for (int64_t node = 0, end = box.tiling->box_nodes; node < end; node += FLOAT_LANES) {
         floats components[8];
-        records_load((const float *)(sums + node), offsets, 4, components);
+        load_quads((const float *)(sums + node), 4, components);
+        UNROLL
         for (int axis = 0; axis < 3; axis++)
-            store(box->e.along[axis] + node, components[axis]);
+            store(box.e.along[axis] + node, components[axis]);
     }
 }
 
@@ -99,17 +118,6 @@ static void advance_b(const field_box *box, float before, bool steps)
     }
 }
 
-static void advance_e(const field_box *box)
-{
-    range span = flat_span(box->tiling, box->own);
-    for (int axis = 0; axis < 3; axis++) {
-        curl_stencil stencil = stencil_for(box, box->lagging_b, axis, -1);
-        float *e = box->e.along[axis];
-        for (int64_t node = span.begin; node < span.end; node += FLOAT_LANES)
-            store(e + node, load(e + node) + curl_at(stencil, node));
-    }
-}
-
 /* A value, its changes along two axes, and the change of those changes. */
 SIMD_INLINE void bilinear(const float *at, int64_t first, int64_t second, floats *c, int value, int by_first,
                           int by_second, int by_both)
@@ -124,15 +132,6 @@ SIMD_INLINE void linear(const float *at, int64_t step, floats *c, int value, int
 {
     c[value] = load(at);
     c[change] = load(at + step) - c[value];
-}
-
-/* Writes one quad of the records of a vector's worth of consecutive cells. */
-SIMD_INLINE void store_quads(float *cells, floats *four)
-{
-    quads_transpose(four);
-    UNROLL
-    for (int64_t lane = 0; lane < FLOAT_LANES; lane++)
-        *(node_values *)(cells + lane * CELL_FLOATS) = ((node_values *)&four[lane % 4])[lane / 4];
 }
 
 static void make_interpolators(const field_box *given, float *cells)
@@ -153,51 +152,99 @@ static void make_interpolators(const field_box *given, float *cells)
         linear(box.b.along[2] + node, z, c, BZ, BZ_Z);
         UNROLL
         for (int64_t quad = 0; quad < CELL_CURRENTS; quad += 4)
-            store_quads(cells + node * CELL_FLOATS + quad, c + quad);
-        store_quads(cells + node * CELL_FLOATS + CELL_LAST_QUAD, c + CELL_LAST_QUAD);
+            store_quads(cells + node * CELL_FLOATS + quad, CELL_FLOATS, c + quad);
+        store_quads(cells + node * CELL_FLOATS + CELL_LAST_QUAD, CELL_FLOATS, c + CELL_LAST_QUAD);
     }
-}
-
-/* The edges that the cells on either side of a node share with it. */
-SIMD_INLINE float two_edges(const float *own, int64_t step)
-{
-    return own[0] + own[1 - step];
-}
-
-SIMD_INLINE float four_edges(const float *own, int64_t first, int64_t second)
-{
-    return two_edges(own, first) + two_edges(own + 2 - second, first);
 }
 
 /* From the last node down, so that a cell can be cleared as soon as its own node has been summed. */
-static void collect_currents(const pic_tiling *tiling, float *cells, const float scale[3], node_values *out)
-{
-    int64_t x = (int64_t)tiling->stride[0] * CELL_FLOATS;
-    int64_t y = (int64_t)tiling->stride[1] * CELL_FLOATS;
-    int64_t z = (int64_t)tiling->stride[2] * CELL_FLOATS;
-    node_values factor = {scale[0], scale[1], scale[2]};
-    for (int64_t node = tiling->box_nodes - 1; node >= 0; node--) {
-        float *own = cells + node * CELL_FLOATS + CELL_CURRENTS;
-        out[node] =
-            factor * (z > 0 ? (node_values){four_edges(own, y, z), four_edges(own + 4, z, x), four_edges(own + 8, x, y)}
-                            : (node_values){two_edges(own, y), two_edges(own + 2, x), four_edges(own + 4, x, y)});
-        for (int quad = 0; quad < 3; quad++)
-            ((node_values *)own)[quad] = (node_values){0};
-    }
-}
-
 static void collect_weights(const pic_tiling *tiling, float *corners, float scale, float *density)
 {
-    int64_t x = (int64_t)tiling->stride[0] * CORNERS;
-    int64_t y = (int64_t)tiling->stride[1] * CORNERS;
-    int64_t z = (int64_t)tiling->stride[2] * CORNERS;
+    int64_t reach[CORNERS];
+    for (int corner = 0; corner < CORNERS; corner++) {
+        reach[corner] = corner;
+        for (int axis = 0; axis < 3; axis++)
+            reach[corner] -= (int64_t)(corner >> axis & 1) * tiling->stride[axis] * CORNERS;
+    }
     for (int64_t node = tiling->box_nodes - 1; node >= 0; node--) {
         float *own = corners + node * CORNERS;
-        density[node] += scale * (four_edges(own, x, y) + four_edges(own + 4 - z, x, y));
+        float sum = 0;
+        for (int corner = 0; corner < CORNERS; corner++)
+            sum += own[reach[corner]];
+        density[node] += scale * sum;
         for (int corner = 0; corner < CORNERS; corner++)
             own[corner] = 0;
     }
 }
 
-const field_kernels ISA_NAMED(pic_field_kernels) = {add_region,         split_components, advance_b,      advance_e,
-                                                    make_interpolators, collect_currents, collect_weights};
+/* Moves the cells' currents into an array for each edge. */
+static void spread_edges(const pic_tiling *tiling, float *cells, float *edges, int64_t pitch)
+{
+    int64_t count = cell_currents(tiling->dims);
+    for (int64_t node = 0, end = tiling->box_nodes; node < end; node += FLOAT_LANES) {
+        float *currents = cells + node * CELL_FLOATS + CELL_CURRENTS;
+        for (int64_t edge = 0; edge < count; edge += 4) {
+            floats four[8];
+            load_quads(currents + edge, CELL_FLOATS, four);
+            UNROLL
+            for (int64_t i = 0; i < 4; i++)
+                store(edges + (edge + i) * pitch + node, four[i]);
+        }
+        UNROLL
+        for (int64_t lane = 0; lane < FLOAT_LANES; lane++)
+            __builtin_memset(__builtin_assume_aligned(currents + lane * CELL_FLOATS, CACHE_LINE), 0, CACHE_LINE);
+    }
+}
+
+/* What the cells on either side of a node have put on the edge that they share with it. */
+SIMD_INLINE floats two_edges(const float *own, int64_t pitch, int64_t step)
+{
+    return load(own) + load(own + pitch - step);
+}
+
+SIMD_INLINE floats current_at(const float *edges, int64_t pitch, const int stride[3], int axis)
+{
+    if (stride[2] == 0 && axis < 2)
+        return two_edges(edges + 2 * pitch * axis, pitch, stride[1 - axis]);
+    const float *own = edges + 4 * pitch * (stride[2] == 0 ? 1 : axis);
+    int64_t first = stride[(axis + 1) % 3];
+    return two_edges(own, pitch, first) + two_edges(own + 2 * pitch - stride[(axis + 2) % 3], pitch, first);
+}
+
+SIMD_INLINE ints own_nodes(const field_box *box, const pic_tiling *tiling, int64_t node)
+{
+    ints own = (ints){0} - 1;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        own &= (ints)((words)(*(const ints *)(box->coordinates[axis] + node) - tiling->guard[axis]) < (uint32_t)box->own.extent[axis]);
+    return own;
+}
+
+static void publish(const field_box *given, const field_sources *given_sources, node_values *out)
+{
+    const field_box box = *given;
+    const field_sources sources = *given_sources;
+    const pic_tiling tiling = *box.tiling;
+    int64_t pitch = field_layer(&tiling) + field_pitch(&tiling);
+    if (sources.cells)
+        spread_edges(&tiling, sources.cells, sources.edges, pitch);
+    curl_stencil curls[] = {stencil_for(&box, box.lagging_b, 0, -1), stencil_for(&box, box.lagging_b, 1, -1), stencil_for(&box, box.lagging_b, 2, -1)};
+    for (int64_t node = 0; node < tiling.box_nodes; node += FLOAT_LANES) {
+        ints own = own_nodes(&box, &tiling, node);
+        floats values[4] = {0};
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            floats change = sources.steps ? floats_where(own, curl_at(curls[axis], node)) : (floats){0};
+            if (sources.cells)
+                change -= sources.current_scale[axis] * current_at(sources.edges + node, pitch, tiling.stride, axis);
+            values[axis] = floats_where(own, load(box.e.along[axis] + node)) + change;
+        }
+        if (sources.density) {
+            values[3] = load(sources.density + node);
+            store(sources.density + node, (floats){0});
+        }
+        store_quads((float *)(out + node), 4, values);
+    }
+}
+
+const field_kernels ISA_NAMED(pic_field_kernels) = {add_region, split_components, advance_b, make_interpolators, collect_weights, publish};

@@ -23,6 +23,13 @@ typedef struct {
     float charge;   /* of a particle, apart from any weight of its own */
 } push_request;
 
+/* Cache lines for the push to fetch, a few at a time, while it computes. The list is padded to a multiple of those. */
+typedef struct {
+    const void **next, **end;
+} prefetch_list;
+
+enum { PREFETCH_BATCH = 8 };
+
 typedef struct {
     int32_t *leavers; /* needs room for the whole list, and MOST_LANES more; comes out in ascending order */
     int64_t leaver_count;
@@ -31,7 +38,7 @@ typedef struct {
 
 typedef struct {
     /* Interpolates, pushes, moves and deposits, in one pass. */
-    void (*push)(const push_request *request, const particle_list *list, push_outcome *outcome);
+    void (*push)(const push_request *request, const particle_list *list, prefetch_list *wanted, push_outcome *outcome);
     /* Adds the particles' weights to CORNERS floats for each cell. */
     void (*deposit_weights)(const push_request *request, const particle_list *list, float *corners);
 } particle_kernels;
@@ -53,7 +60,23 @@ typedef struct {
     float step_over_spacing[3];
     field_arrays e, b; /* at the same time */
     field_arrays lagging_b;
+    const int32_t *coordinates[3]; /* of each node in the box */
 } field_box;
+
+/* What goes into a tile's contribution besides its own E. The arrays may be NULL, and are left zero. */
+typedef struct {
+    bool steps; /* adds dt curl lagging_b */
+    float *cells;
+    float current_scale[3];
+    float *edges; /* room for each of a cell's currents as a field, with a layer of zeros before each */
+    float *density;
+} field_sources;
+
+/* The nodes by which a stencil can reach backwards, as whole vectors. */
+static inline int64_t field_layer(const pic_tiling *tiling)
+{
+    return round_up(tiling->stride[0] + tiling->stride[1] + tiling->stride[2], MOST_LANES);
+}
 
 typedef struct {
     /* Adds a region of one box, or a dense array if `from_stride` says so, to a region of another. */
@@ -62,12 +85,10 @@ typedef struct {
     void (*split_components)(const field_box *box, const node_values *sums);
     /* b = lagging_b - before * dt curl E; and then, if it steps, lagging_b = b - dt curl E / 2. */
     void (*advance_b)(const field_box *box, float before, bool steps);
-    /* e += dt curl lagging_b, on the tile's own nodes at least. */
-    void (*advance_e)(const field_box *box);
     void (*make_interpolators)(const field_box *box, float *cells);
-    /* Each sums the cells around every node, and leaves them zero. `cells` must have a layer of zeros before it. */
-    void (*collect_currents)(const pic_tiling *tiling, float *cells, const float scale[3], node_values *out);
+    /* Adds the weights of the cells around each node to `density`, and leaves them zero. */
     void (*collect_weights)(const pic_tiling *tiling, float *corners, float scale, float *density);
+    void (*publish)(const field_box *box, const field_sources *sources, node_values *out);
 } field_kernels;
 
 ISA_DECLARE(particle_kernels, pic_particle_kernels);

@@ -3,35 +3,24 @@
 
 #include <string.h>
 
-static const publication *last_publication(const tile_visit *visit, int32_t tile)
-{
-    return &visit->state->tiles[tile].published[(visit->pass->number + 1) % 2];
-}
-
 static const int64_t *parcel_label(const pic_state *state, int32_t index)
 {
     const pic_parcel *parcel = &state->domain->parcels[INCOMING][index];
     return buffer_at(state->incoming[parcel->peer].fields, parcel->offset);
 }
 
-static void add_contribution(const tile_visit *visit, int direction)
+static void add_contribution(const tile_visit *visit, const tile_source *source)
 {
     const pic_state *state = visit->state;
     const pic_tiling *tiling = visit->box.tiling;
-    tile_source source = visit->place->sources[direction];
-    if (source.tile < 0 && source.parcel < 0)
-        return;
-    box_region region = tiling_taken_region(tiling, &visit->place->shape, direction);
-    if (source.tile >= 0) {
-        const tile_shape *shape = &state->domain->tiles[source.tile].shape;
-        int first = tiling_given_region(tiling, shape, direction_opposite(direction)).first;
-        state->on_fields->add_region(tiling, last_publication(visit, source.tile)->field + first, tiling->stride,
-                                     region, visit->space->sums);
-    } else {
-        const char *nodes =
-            (const char *)parcel_label(state, source.parcel) + parcel_label_bytes(state->deck->species_count);
-        int dense[] = {1, region.extent[0], region.extent[0] * region.extent[1]};
-        state->on_fields->add_region(tiling, (const node_values *)nodes, dense, region, visit->space->sums);
+    if (source->tile >= 0) {
+        const node_values *nodes = last_publication(visit, source->tile)->field + source->given_first;
+        state->on_fields->add_region(tiling, nodes, tiling->stride, source->taken, visit->space->sums);
+    } else if (source->parcel >= 0) {
+        const char *nodes = (const char *)parcel_label(state, source->parcel) + parcel_label_bytes(state->deck->species_count);
+        const int *extent = source->taken.extent;
+        int dense[] = {1, extent[0], extent[0] * extent[1]};
+        state->on_fields->add_region(tiling, (const node_values *)nodes, dense, source->taken, visit->space->sums);
     }
 }
 
@@ -60,7 +49,7 @@ void gather_field(const tile_visit *visit)
     const pic_tiling *tiling = visit->box.tiling;
     memset(visit->space->sums, 0, tiling->box_nodes * sizeof(node_values));
     for (int direction = 0; direction < DIRECTIONS; direction++)
-        add_contribution(visit, direction);
+        add_contribution(visit, &visit->place->sources[direction]);
     for (int axis = 0; axis < tiling->dims; axis++)
         if (tiling->tiles[axis] == 1)
             wrap_onto_itself(tiling, axis, visit->place->shape.size[axis], visit->space->sums);
@@ -75,16 +64,16 @@ typedef struct {
 static arrivals arrivals_from(const tile_visit *visit, int direction, int species)
 {
     const pic_state *state = visit->state;
-    tile_source source = visit->place->sources[direction];
+    const tile_source *source = &visit->place->sources[direction];
     const particle_word *rows = NULL;
     const int64_t *start = (const int64_t[2]){0};
-    if (source.tile >= 0) {
-        const publication *published = last_publication(visit, source.tile);
+    if (source->tile >= 0) {
+        const publication *published = last_publication(visit, source->tile);
         rows = published->rows;
         start = &published->starts[species * DIRECTIONS + direction_opposite(direction)];
-    } else if (source.parcel >= 0) {
-        rows = state->incoming[state->domain->parcels[INCOMING][source.parcel].peer].particles.host;
-        start = parcel_label(state, source.parcel) + species;
+    } else if (source->parcel >= 0) {
+        rows = state->incoming[state->domain->parcels[INCOMING][source->parcel].peer].particles.host;
+        start = parcel_label(state, source->parcel) + species;
     }
     return start[1] > start[0] ? (arrivals){rows + start[0], start[1] - start[0]} : (arrivals){0};
 }

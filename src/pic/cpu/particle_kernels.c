@@ -150,11 +150,22 @@ SIMD_INLINE double sum_kinetic(const push_request *request, const chunk_view *ch
     return floats_sum(sum);
 }
 
-SIMD_INLINE void accelerate(const push_request *request, const chunk_view *chunk, const particle_word *next, int dims,
+SIMD_INLINE void prefetch_batch(prefetch_list *wanted, int64_t v)
+{
+    if (v * FLOAT_LANES % MOST_LANES != 0 || wanted->next >= wanted->end)
+        return;
+    UNROLL
+    for (int i = 0; i < PREFETCH_BATCH; i++)
+        __builtin_prefetch(wanted->next[i], 0, 2);
+    wanted->next += PREFETCH_BATCH;
+}
+
+SIMD_INLINE void accelerate(const push_request *request, const chunk_view *chunk, const particle_word *next, prefetch_list *wanted, int dims,
                             chunk_notes *notes)
 {
     for (int64_t v = 0; v < chunk->vectors; v++) {
         prefetch_third(next, 1, v, dims);
+        prefetch_batch(wanted, v);
         floats u[3] = {chunk->momentum[0][v], chunk->momentum[1][v], chunk->momentum[2][v]};
         kick(u, notes->e[v], request->first_kick);
         rotate(u, notes->b[v], request->rotation);
@@ -301,7 +312,7 @@ SIMD_INLINE void drain_queue(const push_request *request, crossing_queue *queue,
     queue->count = 0;
 }
 
-SIMD_INLINE void push_in(const push_request *given, const particle_list *list, push_outcome *outcome, int dims)
+SIMD_INLINE void push_in(const push_request *given, const particle_list *list, prefetch_list *wanted, push_outcome *outcome, int dims)
 {
     /* Copies that the stores of particles cannot alias. */
     const pic_tiling tiling = *given->tiling;
@@ -320,7 +331,7 @@ SIMD_INLINE void push_in(const push_request *given, const particle_list *list, p
             outcome->kinetic += sum_kinetic(&request, &chunk, &notes);
         if (!request.moves)
             continue;
-        accelerate(&request, &chunk, next, dims, &notes);
+        accelerate(&request, &chunk, next, wanted, dims, &notes);
         move_and_deposit(&request, &chunk, next, dims, &notes, &queue);
         if (queue.count > CHUNK || c == chunks - 1)
             drain_queue(&request, &queue, dims, outcome);
@@ -350,10 +361,10 @@ SIMD_INLINE void deposit_weights_in(const push_request *request, const particle_
 #define WITH_CONSTANT_DIMS(dims, function, ...) \
     ((dims) == 3 ? function(__VA_ARGS__, 3) : (dims) == 2 ? function(__VA_ARGS__, 2) : function(__VA_ARGS__, 1))
 
-static void push(const push_request *request, const particle_list *list, push_outcome *outcome)
+static void push(const push_request *request, const particle_list *list, prefetch_list *wanted, push_outcome *outcome)
 {
     fill_spare_lanes(request, list);
-    WITH_CONSTANT_DIMS(request->tiling->dims, push_in, request, list, outcome);
+    WITH_CONSTANT_DIMS(request->tiling->dims, push_in, request, list, wanted, outcome);
 }
 
 static void deposit_weights(const push_request *request, const particle_list *list, float *corners)

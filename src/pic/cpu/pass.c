@@ -3,7 +3,6 @@
 #include "pic/cpu/state.h"
 
 #include <math.h>
-#include <string.h>
 
 static void note_failure(pic_state *state, martlet_status status)
 {
@@ -66,7 +65,7 @@ static martlet_status push_species(const tile_visit *visit, int index, push_outc
     MARTLET_TRY(MEMORY_GROW(space->leavers, &space->leaver_room, list->count + MOST_LANES));
     outcome->leavers = space->leavers;
     if (request.moves || request.measures)
-        state->on_particles->push(&request, list, outcome);
+        state->on_particles->push(&request, list, &space->wanted, outcome);
     if (visit->pass->charge) {
         state->on_particles->deposit_weights(&request, list, space->corners);
         state->on_fields->collect_weights(request.tiling, space->corners, request.charge, space->density);
@@ -99,39 +98,31 @@ static bool pass_particles(const tile_visit *visit)
     return particles > 0;
 }
 
-static void add_own_field(const tile_visit *visit)
+static void add_correction(const tile_visit *visit)
 {
     const field_box *box = &visit->box;
-    const float *correction = buffer_at(visit->pass->correction, visit->place->first_cell * (int64_t)sizeof(float[3]));
-    node_values *out = visit->output->field;
-    const field_arrays e = box->e;
-    const box_region own = box->own;
-    FOR_EACH_ROW (box->tiling, own, first) {
-        for (int node = first; node < first + own.extent[0]; node++)
-            out[node] += (node_values){e.along[0][node], e.along[1][node], e.along[2][node]};
-        for (int node = first; correction && node < first + own.extent[0]; node++, correction += 3)
-            out[node] += (node_values){correction[0], correction[1], correction[2]};
-    }
+    const float *correction = (const float *)visit->pass->correction.host + 3 * visit->place->first_cell;
+    FOR_EACH_ROW (box->tiling, box->own, first)
+        for (int node = first; node < first + box->own.extent[0]; node++)
+            for (int axis = 0; axis < 3; axis++)
+                box->e.along[axis][node] += *correction++;
 }
 
 static void publish_field(const tile_visit *visit, bool has_particles)
 {
-    const pic_deck *deck = visit->state->deck;
-    const pic_tiling *tiling = visit->box.tiling;
-    node_values *out = visit->output->field;
+    const tile_workspace *space = visit->space;
     bool steps = visit->pass->kind == PASS_STEP;
-    float scale[] = {(float)-cell_length(deck, 0), (float)-cell_length(deck, 1), (float)-cell_length(deck, 2)};
-    if (steps && has_particles)
-        visit->state->on_fields->collect_currents(tiling, visit->space->cells, scale, out);
-    else
-        memset(out, 0, tiling->box_nodes * sizeof *out);
-    for (int node = 0; visit->pass->charge && has_particles && node < tiling->box_nodes; node++) {
-        out[node][3] = visit->space->density[node];
-        visit->space->density[node] = 0;
-    }
-    if (steps)
-        visit->state->on_fields->advance_e(&visit->box);
-    add_own_field(visit);
+    field_sources sources = {
+        .steps = steps,
+        .cells = steps && has_particles ? space->cells : NULL,
+        .edges = space->edges,
+        .density = visit->pass->charge && has_particles ? space->density : NULL,
+    };
+    for (int axis = 0; axis < 3; axis++)
+        sources.current_scale[axis] = (float)cell_length(visit->state->deck, axis);
+    if (visit->pass->correction.host)
+        add_correction(visit);
+    visit->state->on_fields->publish(&visit->box, &sources, visit->output->field);
 }
 
 static void visit_tile(const tile_visit *visit)
@@ -169,9 +160,10 @@ static void pass_piece(const void *arguments, const cpu_piece *piece)
     tile_visit visit = {state, &job->pass, &state->domain->tiles[index], tile, &tile->published[job->pass.number % 2],
                         space};
     visit.box = (field_box){tiling, tiling_own_region(tiling, &visit.place->shape), .e = space->e, space->b,
-                            field_arrays_at(tile->lagging_b, tiling)};
+                            field_arrays_at(tile->lagging_b, tiling), {space->coordinates[0], space->coordinates[1], space->coordinates[2]}};
     for (int axis = 0; axis < 3; axis++)
         visit.box.step_over_spacing[axis] = (float)(state->deck->time.dt / state->deck->spacing[axis]);
+    list_prefetches(&visit, state->domain->work_order[job->tiles.begin + min64(piece->index + 1, piece->count - 1)]);
     unsigned floating_point_mode = denormals_flush();
     visit_tile(&visit);
     denormals_restore(floating_point_mode);

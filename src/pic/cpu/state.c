@@ -19,8 +19,9 @@ static void carve_tile(carver *from, const pic_deck *deck, const pic_tiling *til
 {
     for (int i = 0; i < 2; i++) {
         tile->published[i].starts = carve(from, (int64_t)deck->species_count * DIRECTIONS + 1, sizeof(int64_t));
-        tile->published[i].field = carve(from, tiling->box_nodes, sizeof(node_values));
+        tile->published[i].field = carve(from, field_pitch(tiling), sizeof(node_values));
     }
+    carve(from, field_layer(tiling), sizeof(float)); /* the curl reads this far back */
     tile->lagging_b = carve(from, 3 * field_pitch(tiling), sizeof(float));
     tile->species = carve(from, deck->species_count, sizeof(particle_list));
     tile->sums = carve(from, pic_sum_count(deck), sizeof(double));
@@ -28,14 +29,17 @@ static void carve_tile(carver *from, const pic_deck *deck, const pic_tiling *til
 
 static void carve_workspace(carver *from, const pic_tiling *tiling, tile_workspace *space)
 {
-    int64_t layer = tiling->stride[0] + tiling->stride[1] + tiling->stride[2];
+    int64_t layer = field_layer(tiling);
     space->sums = carve(from, field_pitch(tiling), sizeof(node_values));
     for (int axis = 0; axis < 3; axis++) {
         space->e.along[axis] = carve(from, field_pitch(tiling), sizeof(float));
         space->b.along[axis] = carve(from, field_pitch(tiling), sizeof(float));
+        space->coordinates[axis] = carve(from, field_pitch(tiling), sizeof(int32_t));
     }
     space->density = carve(from, field_pitch(tiling), sizeof(float));
-    carve(from, layer, sizeof(float[CELL_FLOATS]));
+    carve(from, layer, sizeof(float));
+    space->edges = carve(from, cell_currents(3) * (layer + field_pitch(tiling)), sizeof(float));
+    space->lines = carve(from, prefetch_room(tiling), sizeof(void *));
     space->cells = carve(from, field_pitch(tiling), sizeof(float[CELL_FLOATS]));
     carve(from, layer, sizeof(float[CORNERS]));
     space->corners = carve(from, field_pitch(tiling), sizeof(float[CORNERS]));
@@ -70,6 +74,15 @@ double cpu_state_bytes(const compute_device *device, const pic_deck *deck, const
     return bytes;
 }
 
+static void number_nodes(const pic_tiling *tiling, tile_workspace *space)
+{
+    for (int node = 0; node < field_pitch(tiling); node++) {
+        space->coordinates[0][node] = node % tiling->box[0];
+        space->coordinates[1][node] = node / tiling->box[0] % tiling->box[1];
+        space->coordinates[2][node] = node / tiling->box[0] / tiling->box[1];
+    }
+}
+
 static martlet_status allocate(pic_state *state)
 {
     const pic_tiling *tiling = state->domain->tiling;
@@ -80,6 +93,7 @@ static martlet_status allocate(pic_state *state)
     for (tile_workspace *space = state->workspaces; space < state->workspaces + threads; space++) {
         MARTLET_TRY(memory_block_create(workspace_bytes(tiling), &space->memory));
         carve_workspace(&(carver){space->memory.data}, tiling, space);
+        number_nodes(tiling, space);
     }
     MARTLET_TRY(memory_block_create(tiles * tile_bytes(state->deck, tiling), &state->storage));
     MARTLET_TRY(MEMORY_NEW(state->tiles, tiles));

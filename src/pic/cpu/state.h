@@ -27,7 +27,10 @@ typedef struct {
     _Alignas(CACHE_LINE) memory_block memory;
     node_values *sums;
     field_arrays e, b;
-    float *cells, *corners, *density;
+    float *cells, *edges, *corners, *density;
+    int32_t *coordinates[3];
+    const void **lines; /* room for prefetch_room */
+    prefetch_list wanted;
     int32_t *leavers;
     uint8_t *directions;
     int64_t leaver_room, direction_room;
@@ -79,8 +82,20 @@ typedef struct {
     field_box box;
 } tile_visit;
 
+static inline const publication *last_publication(const tile_visit *visit, int32_t tile)
+{
+    return &visit->state->tiles[tile].published[(visit->pass->number + 1) % 2];
+}
+
 /* pass.c */
 device_event cpu_run_pass(pic_state *state, const pic_pass *pass, range tiles, device_order order);
+
+/* prefetch.c: lists what the tile's later stages, and the start of the thread's likely next tile, will touch. */
+static inline int64_t prefetch_room(const pic_tiling *tiling)
+{
+    return 2 * field_pitch(tiling) + 64 * (int64_t)DIRECTIONS;
+}
+void list_prefetches(const tile_visit *visit, int32_t next_tile);
 
 /* load.c */
 martlet_status load_tile(const tile_visit *visit);

@@ -1,0 +1,65 @@
+/*
+ * The field stages do little arithmetic on scattered data, and would spend their time waiting for memory. The push is
+ * the opposite, so it is handed a list of their cache lines to fetch.
+ */
+#include "pic/cpu/state.h"
+
+typedef struct {
+    const void **next, **limit;
+} line_writer;
+
+static inline void add_bytes(line_writer *list, const void *start, int64_t bytes)
+{
+    int64_t lines = min64(((int64_t)((uintptr_t)start % CACHE_LINE) + bytes + CACHE_LINE - 1) / CACHE_LINE, list->limit - list->next);
+    for (int64_t i = 0; i < lines; i++)
+        list->next[i] = (const char *)start + i * CACHE_LINE;
+    list->next += lines;
+}
+
+static void add_source(line_writer *list, const tile_visit *visit, const tile_source *source, int direction)
+{
+    const pic_tiling *tiling = visit->box.tiling;
+    const publication *published = last_publication(visit, source->tile);
+    const int *extent = source->taken.extent;
+    /* Rows that nearly fill the box's are taken a plane at a time. */
+    bool by_plane = direction_along(direction, 0) == 0;
+    box_region rows = {source->given_first, {extent[0], by_plane ? 1 : extent[1], extent[2]}};
+    int64_t nodes = extent[0] + (by_plane ? (extent[1] - 1) * tiling->stride[1] : 0);
+    FOR_EACH_ROW (tiling, rows, first)
+        add_bytes(list, published->field + first, nodes * (int64_t)sizeof(node_values));
+    for (int species = 0; species < visit->state->deck->species_count; species++)
+        add_bytes(list, &published->starts[species * DIRECTIONS + direction_opposite(direction)], sizeof(int64_t[2]));
+}
+
+static void add_ends(line_writer *list, pic_state *state, int32_t tile, int species)
+{
+    const particle_list *particles = &state->tiles[tile].species[species];
+    int64_t columns = pool_of(state, species)->columns;
+    if (particles->count == 0)
+        return;
+    add_bytes(list, particles->chunks[0], columns * (int64_t)sizeof(particle_word[CHUNK]));
+    for (int64_t column = 0; column < columns; column++)
+        add_bytes(list, list_at(particles, particles->count - 1) + column * CHUNK, CACHE_LINE);
+}
+
+void list_prefetches(const tile_visit *visit, int32_t next_tile)
+{
+    pic_state *state = visit->state;
+    const pic_tiling *tiling = visit->box.tiling;
+    const void **lines = visit->space->lines;
+    line_writer list = {lines, lines + prefetch_room(tiling) - PREFETCH_BATCH};
+    int64_t particles = 0;
+    for (int species = 0; species < state->deck->species_count; species++)
+        particles += visit->tile->species[species].count;
+    list.limit = lines + min64(list.limit - lines, particles / MOST_LANES * PREFETCH_BATCH); /* all that it will fetch */
+
+    add_bytes(&list, visit->output->field, tiling->box_nodes * (int64_t)sizeof(node_values));
+    const tile_source *sources = state->domain->tiles[next_tile].sources;
+    for (int direction = 0; direction < DIRECTIONS && list.next < list.limit; direction++)
+        if (sources[direction].tile >= 0 && &state->tiles[sources[direction].tile] != visit->tile)
+            add_source(&list, visit, &sources[direction], direction);
+    add_bytes(&list, state->tiles[next_tile].lagging_b, field_pitch(tiling) * (int64_t)sizeof(float[3]));
+    for (int species = 0; species < state->deck->species_count && list.next < list.limit; species++)
+        add_ends(&list, state, next_tile, species);
+    visit->space->wanted = (prefetch_list){lines, list.next};
+}
