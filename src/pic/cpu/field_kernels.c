@@ -216,7 +216,8 @@ SIMD_INLINE ints own_nodes(const field_box *box, const pic_tiling *tiling, int64
     ints own = (ints){0} - 1;
     UNROLL
     for (int axis = 0; axis < 3; axis++)
-        own &= (ints)((words)(*(const ints *)(box->coordinates[axis] + node) - tiling->guard[axis]) < (uint32_t)box->own.extent[axis]);
+        own &= (ints)((words)(*(const ints *)(box->coordinates[axis] + node) - tiling->guard[axis]) <
+                      (uint32_t)box->own.extent[axis]);
     return own;
 }
 
@@ -228,7 +229,8 @@ static void publish(const field_box *given, const field_sources *given_sources, 
     int64_t pitch = field_layer(&tiling) + field_pitch(&tiling);
     if (sources.cells)
         spread_edges(&tiling, sources.cells, sources.edges, pitch);
-    curl_stencil curls[] = {stencil_for(&box, box.lagging_b, 0, -1), stencil_for(&box, box.lagging_b, 1, -1), stencil_for(&box, box.lagging_b, 2, -1)};
+    curl_stencil curls[] = {stencil_for(&box, box.lagging_b, 0, -1), stencil_for(&box, box.lagging_b, 1, -1),
+                            stencil_for(&box, box.lagging_b, 2, -1)};
     for (int64_t node = 0; node < tiling.box_nodes; node += FLOAT_LANES) {
         ints own = own_nodes(&box, &tiling, node);
         floats values[4] = {0};
@@ -247,4 +249,5 @@ static void publish(const field_box *given, const field_sources *given_sources, 
     }
 }
 
-const field_kernels ISA_NAMED(pic_field_kernels) = {add_region, split_components, advance_b, make_interpolators, collect_weights, publish};
+const field_kernels ISA_NAMED(pic_field_kernels) = {add_region,         split_components, advance_b,
+                                                    make_interpolators, collect_weights,  publish};

@@ -30,8 +30,17 @@ typedef struct {
 
 enum { PREFETCH_BATCH = 8 };
 
+/* The particles that have left a tile, in ascending order. Each array has room for the list, and MOST_LANES more. */
 typedef struct {
-    int32_t *leavers; /* needs room for the whole list, and MOST_LANES more; comes out in ascending order */
+    int32_t *index;
+    int32_t *direction;   /* -1 if a NaN has sent it beyond the guards */
+    int32_t *position[3]; /* as it travels */
+} leaver_columns;
+
+enum { LEAVER_COLUMNS = sizeof(leaver_columns) / sizeof(int32_t *) };
+
+typedef struct {
+    leaver_columns leavers;
     int64_t leaver_count;
     double kinetic; /* the sum of weight * (gamma - 1), after the first kick */
 } push_outcome;

@@ -17,7 +17,8 @@ static void add_contribution(const tile_visit *visit, const tile_source *source)
         const node_values *nodes = last_publication(visit, source->tile)->field + source->given_first;
         state->on_fields->add_region(tiling, nodes, tiling->stride, source->taken, visit->space->sums);
     } else if (source->parcel >= 0) {
-        const char *nodes = (const char *)parcel_label(state, source->parcel) + parcel_label_bytes(state->deck->species_count);
+        const char *nodes =
+            (const char *)parcel_label(state, source->parcel) + parcel_label_bytes(state->deck->species_count);
         const int *extent = source->taken.extent;
         int dense[] = {1, extent[0], extent[0] * extent[1]};
         state->on_fields->add_region(tiling, (const node_values *)nodes, dense, source->taken, visit->space->sums);
@@ -78,7 +79,7 @@ static arrivals arrivals_from(const tile_visit *visit, int direction, int specie
     return start[1] > start[0] ? (arrivals){rows + start[0], start[1] - start[0]} : (arrivals){0};
 }
 
-/* Each end shifts a position by its own size: the sender for a move upwards, and the receiver for one downwards. */
+/* A particle that came downwards is shifted by this tile's size; the sender has done any other shift. */
 martlet_status take_arrivals(const tile_visit *visit, int species)
 {
     chunk_pool *pool = pool_of(visit->state, species);
@@ -96,62 +97,53 @@ martlet_status take_arrivals(const tile_visit *visit, int species)
     return MARTLET_OK;
 }
 
-/* Brings a leaver's position into the form that it travels in. Returns its direction, or -1 if it is beyond the guards.
- */
-static int address_leaver(const pic_tiling *tiling, const tile_shape *shape, particle_word *stored)
+static inline void copy_leavers(const particle_list *list, const push_outcome *outcome, int dims, int64_t *next,
+                                particle_word *rows, int columns)
 {
-    int direction = DIRECTION_SELF;
-    bool lost = false;
-    for (int64_t axis = 0, step = 1; axis < tiling->dims; axis++, step *= 3) {
-        uint32_t *position = &stored[axis * CHUNK].position;
-        int cell = (int)(*position >> POSITION_BITS) - tiling->guard[axis];
-        int along = (cell >= shape->size[axis]) - (cell < 0);
-        bool wraps = tiling->tiles[axis] == 1;
-        lost |= cell < -1 || cell > shape->size[axis];
-        *position -= (uint32_t)(wraps || along > 0 ? along * shape->size[axis] : 0) * POSITION_ONE;
-        direction += wraps ? 0 : along * (int)step;
+    const leaver_columns leavers = outcome->leavers;
+    for (int64_t i = 0, count = outcome->leaver_count; i < count; i++) {
+        const particle_word *stored = list_at(list, leavers.index[i]);
+        particle_word *row = rows + next[leavers.direction[i]];
+        next[leavers.direction[i]] += columns;
+        for (int64_t column = 0; column < columns; column++)
+            row[column].position =
+                column < 3 && column < dims ? (uint32_t)leavers.position[column][i] : stored[column * CHUNK].position;
     }
-    return lost ? -1 : direction;
 }
 
 /* A counting sort by direction. */
-static martlet_status publish_leavers(const tile_visit *visit, int species, int64_t count)
+static martlet_status publish_leavers(const tile_visit *visit, int species, const push_outcome *outcome)
 {
-    const tile_workspace *space = visit->space;
-    const particle_list *list = &visit->tile->species[species];
     int columns = pool_of(visit->state, species)->columns;
     int64_t *starts = visit->output->starts + (int64_t)species * DIRECTIONS;
     int64_t next[DIRECTIONS] = {0};
-    MARTLET_TRY(MEMORY_GROW(visit->output->rows, &visit->output->row_room, starts[0] + count * columns));
-    MARTLET_TRY(MEMORY_GROW(visit->space->directions, &visit->space->direction_room, count));
-    for (int64_t i = 0; i < count; i++) {
-        int direction = address_leaver(visit->box.tiling, &visit->place->shape, list_at(list, space->leavers[i]));
-        if (direction < 0)
+    MARTLET_TRY(
+        MEMORY_GROW(visit->output->rows, &visit->output->row_room, starts[0] + outcome->leaver_count * columns));
+    for (int64_t i = 0; i < outcome->leaver_count; i++) {
+        if (outcome->leavers.direction[i] < 0)
             return MARTLET_FAIL(MARTLET_FAILED, "a particle of %s has a momentum that is NaN or has overflowed",
                                 visit->state->deck->species[species].name);
-        space->directions[i] = (uint8_t)direction;
-        next[direction] += columns;
+        next[outcome->leavers.direction[i]]++;
     }
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        starts[direction + 1] = starts[direction] + next[direction];
+        starts[direction + 1] = starts[direction] + next[direction] * columns;
         next[direction] = starts[direction];
     }
-    for (int64_t i = 0; i < count; i++) {
-        list_read(list, space->leavers[i], columns, visit->output->rows + next[space->directions[i]]);
-        next[space->directions[i]] += columns;
-    }
+    WITH_CONSTANT_COLUMNS(columns, copy_leavers, &visit->tile->species[species], outcome, visit->box.tiling->dims, next,
+                          visit->output->rows);
     return MARTLET_OK;
 }
 
 /* They leave the list even on failure, so that the passes until it is noticed stay within the box. */
-martlet_status send_leavers(const tile_visit *visit, int species, int64_t count)
+martlet_status send_leavers(const tile_visit *visit, int species, const push_outcome *outcome)
 {
     int64_t *starts = visit->output->starts + (int64_t)species * DIRECTIONS;
     for (int direction = 0; direction < DIRECTIONS; direction++)
         starts[direction + 1] = starts[0];
-    if (count == 0)
+    if (outcome->leaver_count == 0)
         return MARTLET_OK;
-    martlet_status status = publish_leavers(visit, species, count);
-    list_remove(&visit->tile->species[species], pool_of(visit->state, species), visit->space->leavers, count);
+    martlet_status status = publish_leavers(visit, species, outcome);
+    list_remove(&visit->tile->species[species], pool_of(visit->state, species), outcome->leavers.index,
+                outcome->leaver_count);
     return status;
 }

@@ -73,8 +73,17 @@ SIMD_INLINE words record_offsets(const pic_tiling *tiling, const words *position
 
 typedef struct {
     words offsets[VECTORS];
-    floats e[VECTORS][3], b[VECTORS][3];
-    floats move[VECTORS][3]; /* in position units */
+    union { /* the fields are done with before the move begins, and the level 1 cache is short of room */
+        struct {
+            floats e[VECTORS][3], b[VECTORS][3];
+        };
+        struct {
+            floats move[VECTORS][3]; /* in position units */
+            words start[VECTORS][3];
+        };
+    };
+    uint8_t crossing[VECTORS];
+    int64_t crossing_count;
 } chunk_notes;
 
 /* Particles that have crossed into another cell: where they end, and how much of their move is still to deposit. */
@@ -160,8 +169,8 @@ SIMD_INLINE void prefetch_batch(prefetch_list *wanted, int64_t v)
     wanted->next += PREFETCH_BATCH;
 }
 
-SIMD_INLINE void accelerate(const push_request *request, const chunk_view *chunk, const particle_word *next, prefetch_list *wanted, int dims,
-                            chunk_notes *notes)
+SIMD_INLINE void accelerate(const push_request *request, const chunk_view *chunk, const particle_word *next,
+                            prefetch_list *wanted, int dims, chunk_notes *notes)
 {
     for (int64_t v = 0; v < chunk->vectors; v++) {
         prefetch_third(next, 1, v, dims);
@@ -173,52 +182,58 @@ SIMD_INLINE void accelerate(const push_request *request, const chunk_view *chunk
         EACH_AXIS (axis, 3)
             chunk->momentum[axis][v] = u[axis];
     }
+}
+
+/* Also lists, without a branch, the vectors in which a particle changes cell. */
+SIMD_INLINE void move(const push_request *request, const chunk_view *chunk, int dims, chunk_notes *notes)
+{
+    int64_t crossings = 0;
     for (int64_t v = 0; v < chunk->vectors; v++) {
         floats u[3] = {chunk->momentum[0][v], chunk->momentum[1][v], chunk->momentum[2][v]};
         floats slowness = floats_where(live_lanes(chunk, v), 1 / lorentz_factor(u));
-        EACH_AXIS (axis, 3)
-            notes->move[v][axis] = u[axis] * request->reach[axis] * slowness;
+        words changed = {0};
+        EACH_AXIS (axis, 3) {
+            floats distance = u[axis] * request->reach[axis] * slowness;
+            if (axis < dims) {
+                ints step = floats_round(distance);
+                words start = notes->start[v][axis] = chunk->position[axis][v];
+                chunk->position[axis][v] = start + (words)step;
+                changed |= start ^ (start + (words)step);
+                distance = floats_from(step);
+            }
+            notes->move[v][axis] = distance;
+        }
+        notes->crossing[crossings] = (uint8_t)v;
+        crossings += ints_mask(cell_of(changed)) != 0;
     }
+    notes->crossing_count = crossings;
 }
 
-/* A move, cut at its relay point. */
-typedef struct {
-    words end[3];
-    floats first[3], rest[3];
-    ints crosses;
-} split_move;
-
 /*
- * The relay point lies on each face that the particle crosses. Along the other axes it is as far as the particle has
- * come by then, so a move across one face keeps its straight line; across more, it is a zigzag (Umeda's).
+ * What is left of a move after its relay point, which lies on each face that the particle has crossed. Along the other
+ * axes it is as far as the particle had come by then, so a move across one face keeps its straight line; across more,
+ * it is a zigzag (Umeda's). Returns which lanes have crossed.
  */
-SIMD_INLINE split_move split_at_relay(const words *position, const floats *move, int dims)
+SIMD_INLINE ints rest_after_relay(const words *start, const words *end, const floats *move, int dims, floats *rest)
 {
-    split_move split = {0};
     ints crossed[3];
-    floats whole[3];
+    ints any = {0};
     floats beyond_faces = {0};
     floats across_faces = (floats){0} + 1e-3F; /* so that a particle that stays has no rest */
     EACH_AXIS (axis, dims) {
-        ints step = floats_round(move[axis]);
-        ints reached = (ints)((words)within_cell(position[axis]) + (words)step);
-        split.end[axis] = position[axis] + (words)step;
+        ints reached = (ints)(end[axis] - (start[axis] & -(uint32_t)POSITION_ONE));
         crossed[axis] = (ints)((words)reached >= POSITION_ONE);
-        split.crosses |= crossed[axis];
-        whole[axis] = floats_from(step);
-        split.rest[axis] = floats_from(reached - ints_min(ints_max(reached, (ints){0}), (ints){0} + POSITION_ONE));
-        beyond_faces += floats_abs(split.rest[axis]);
-        across_faces += floats_where(crossed[axis], floats_abs(whole[axis]));
+        any |= crossed[axis];
+        rest[axis] = floats_from(reached - ints_min(ints_max(reached, (ints){0}), (ints){0} + POSITION_ONE));
+        beyond_faces += floats_abs(rest[axis]);
+        across_faces += floats_where(crossed[axis], floats_abs(move[axis]));
     }
     floats late = beyond_faces / across_faces;
     EACH_AXIS (axis, 3) {
-        floats total = axis < dims ? whole[axis] : move[axis];
-        floats straight = late * total;
-        split.rest[axis] =
-            axis < dims ? (floats)ints_select(crossed[axis], (ints)split.rest[axis], (ints)straight) : straight;
-        split.first[axis] = total - split.rest[axis];
+        floats straight = late * move[axis];
+        rest[axis] = axis < dims ? (floats)ints_select(crossed[axis], (ints)rest[axis], (ints)straight) : straight;
     }
-    return split;
+    return any;
 }
 
 /* `move` is in position units. It starts at `position` if `sense` is 1, and ends there if it is -1. */
@@ -238,54 +253,71 @@ SIMD_INLINE void deposit_segment(const push_request *request, const words *offse
     records_add(request->cells + CELL_CURRENTS, (const uint32_t *)offsets, cell_currents(dims), currents);
 }
 
-SIMD_INLINE int64_t enqueue(crossing_queue *queue, int64_t count, const split_move *split, int64_t first_index,
-                            const floats *weight, int dims)
+/* Cuts the moves of the vectors that have a crossing at their relay points, and queues the rest. */
+SIMD_INLINE void queue_crossings(const push_request *request, const chunk_view *chunk, int dims, chunk_notes *notes,
+                                 crossing_queue *queue)
 {
-    unsigned mask = ints_mask(split->crosses);
-    ints plan = compress_plan(mask);
-    EACH_AXIS (axis, dims)
-        compress_store(&queue->end[axis][count], (ints)split->end[axis], plan);
-    EACH_AXIS (axis, 3)
-        compress_store(&queue->rest[axis][count], (ints)split->rest[axis], plan);
-    compress_store(&queue->index[count], lane_numbers() + (int32_t)first_index, plan);
-    if (weight)
-        compress_store(&queue->weight[count], (ints)*weight, plan);
-    return count + __builtin_popcount(mask);
+    int64_t count = queue->count;
+    for (int64_t i = 0; i < notes->crossing_count; i++) {
+        int64_t v = notes->crossing[i];
+        words end[3];
+        floats rest[3];
+        load_position(chunk, v, dims, end);
+        unsigned mask = ints_mask(rest_after_relay(notes->start[v], end, notes->move[v], dims, rest));
+        ints plan = compress_plan(mask);
+        EACH_AXIS (axis, dims)
+            compress_store(&queue->end[axis][count], (ints)end[axis], plan);
+        EACH_AXIS (axis, 3) {
+            compress_store(&queue->rest[axis][count], (ints)rest[axis], plan);
+            notes->move[v][axis] -= rest[axis];
+        }
+        compress_store(&queue->index[count], lane_numbers() + (int32_t)(chunk->first + v * FLOAT_LANES), plan);
+        if (request->weighted)
+            compress_store(&queue->weight[count], (ints)chunk->weight[v], plan);
+        count += __builtin_popcount(mask);
+    }
+    queue->count = count;
 }
 
-SIMD_INLINE void move_and_deposit(const push_request *request, const chunk_view *chunk, const particle_word *next,
-                                  int dims, chunk_notes *notes, crossing_queue *queue)
+SIMD_INLINE void deposit_first_segments(const push_request *request, const chunk_view *chunk, const particle_word *next,
+                                        int dims, const chunk_notes *notes)
 {
-    int64_t queued = queue->count;
-    words start[VECTORS][3];
-    for (int64_t v = 0; v < chunk->vectors; v++) {
-        load_position(chunk, v, dims, start[v]);
-        split_move split = split_at_relay(start[v], notes->move[v], dims);
-        EACH_AXIS (axis, dims)
-            chunk->position[axis][v] = split.end[axis];
-        EACH_AXIS (axis, 3)
-            notes->move[v][axis] = split.first[axis];
-        queued = enqueue(queue, queued, &split, chunk->first + v * FLOAT_LANES,
-                         request->weighted ? &chunk->weight[v] : NULL, dims);
-    }
-    queue->count = queued;
     for (int64_t v = 0; v < chunk->vectors; v++) {
         prefetch_third(next, 2, v, dims);
         floats charge = request->weighted ? request->charge * chunk->weight[v] : (floats){0} + request->charge;
-        deposit_segment(request, &notes->offsets[v], start[v], notes->move[v], 1, charge, dims);
+        deposit_segment(request, &notes->offsets[v], notes->start[v], notes->move[v], 1, charge, dims);
     }
 }
 
+/*
+ * Each end shifts a position by its own size: the sender for a move upwards, and the receiver for one downwards. Along
+ * an axis that the tile spans alone, the sender does both.
+ */
 SIMD_INLINE void note_leavers(const push_request *request, const words *end, ints index, ints live, int dims,
                               push_outcome *outcome)
 {
     ints outside = {0};
-    EACH_AXIS (axis, dims)
-        outside |=
-            (ints)((words)(cell_of(end[axis]) - request->tiling->guard[axis]) >= (uint32_t)request->shape->size[axis]);
+    ints lost = {0};
+    ints direction = (ints){0} + DIRECTION_SELF;
+    words sent[3];
+    EACH_AXIS (axis, dims) {
+        int32_t size = request->shape->size[axis];
+        ints cell = cell_of(end[axis]) - request->tiling->guard[axis];
+        ints along = (cell < 0) - (cell >= size); /* true is -1 */
+        bool wraps = request->tiling->tiles[axis] == 1;
+        outside |= along;
+        lost |= (ints)((words)(cell + 1) > (uint32_t)size + 1);
+        direction += along * (wraps ? 0 : axis == 0 ? 1 : axis == 1 ? 3 : 9);
+        sent[axis] = end[axis] - (words)(wraps ? along : ints_max(along, (ints){0})) * ((uint32_t)size * POSITION_ONE);
+    }
     unsigned mask = ints_mask(outside & live);
-    compress_store(outcome->leavers + outcome->leaver_count, index, compress_plan(mask));
-    outcome->leaver_count += __builtin_popcount(mask);
+    ints plan = compress_plan(mask);
+    int64_t count = outcome->leaver_count;
+    compress_store(outcome->leavers.index + count, index, plan);
+    compress_store(outcome->leavers.direction + count, direction | lost, plan);
+    EACH_AXIS (axis, dims)
+        compress_store(outcome->leavers.position[axis] + count, (ints)sent[axis], plan);
+    outcome->leaver_count = count + __builtin_popcount(mask);
 }
 
 /* Deposits the rest of each queued move, and notes who has left the tile. Spare lanes get no move and no weight. */
@@ -312,7 +344,8 @@ SIMD_INLINE void drain_queue(const push_request *request, crossing_queue *queue,
     queue->count = 0;
 }
 
-SIMD_INLINE void push_in(const push_request *given, const particle_list *list, prefetch_list *wanted, push_outcome *outcome, int dims)
+SIMD_INLINE void push_in(const push_request *given, const particle_list *list, prefetch_list *wanted,
+                         push_outcome *outcome, int dims)
 {
     /* Copies that the stores of particles cannot alias. */
     const pic_tiling tiling = *given->tiling;
@@ -332,7 +365,9 @@ SIMD_INLINE void push_in(const push_request *given, const particle_list *list, p
         if (!request.moves)
             continue;
         accelerate(&request, &chunk, next, wanted, dims, &notes);
-        move_and_deposit(&request, &chunk, next, dims, &notes, &queue);
+        move(&request, &chunk, dims, &notes);
+        queue_crossings(&request, &chunk, dims, &notes, &queue);
+        deposit_first_segments(&request, &chunk, next, dims, &notes);
         if (queue.count > CHUNK || c == chunks - 1)
             drain_queue(&request, &queue, dims, outcome);
     }

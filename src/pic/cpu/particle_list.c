@@ -55,32 +55,41 @@ static martlet_status add_chunk(particle_list *list, chunk_pool *pool)
     return MARTLET_OK;
 }
 
+static inline void copy_rows(particle_list list, const particle_word *rows, int64_t count, int pitch,
+                             const uint32_t shift[3], int columns)
+{
+    const uint32_t shifts[PARTICLE_MOST_COLUMNS] = {shift[0], shift[1], shift[2]};
+    for (int64_t i = 0; i < count; i++, rows += pitch) {
+        particle_word *stored = list_at(&list, list.count + i);
+        for (int64_t column = 0; column < columns; column++)
+            stored[column * CHUNK].position = rows[column].position + shifts[column];
+    }
+}
+
 martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
                            const uint32_t shift[3])
 {
     while (list->chunks_held * CHUNK < list->count + count)
         MARTLET_TRY(add_chunk(list, pool));
-    int64_t columns = pool->columns;
-    for (int64_t i = 0, first = list->count; i < count; i++, rows += pitch) {
-        particle_word *stored = list_at(list, first + i);
-        for (int64_t column = 0; column < 3; column++)
-            stored[column * CHUNK].position = rows[column].position + shift[column];
-        for (int64_t column = 3; column < columns; column++)
-            stored[column * CHUNK] = rows[column];
-    }
+    WITH_CONSTANT_COLUMNS(pool->columns, copy_rows, *list, rows, count, pitch, shift);
     list->count += count;
     return MARTLET_OK;
 }
 
-void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, int64_t count)
+static inline void fill_holes(particle_list list, const int32_t *indices, int64_t count, int columns)
 {
-    int64_t columns = pool->columns;
     for (int64_t i = count - 1; i >= 0; i--) {
-        particle_word *hole = list_at(list, indices[i]);
-        const particle_word *last = list_at(list, --list->count);
+        particle_word *hole = list_at(&list, indices[i]);
+        const particle_word *last = list_at(&list, --list.count);
         for (int64_t column = 0; column < columns; column++)
             hole[column * CHUNK] = last[column * CHUNK];
     }
+}
+
+void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, int64_t count)
+{
+    WITH_CONSTANT_COLUMNS(pool->columns, fill_holes, *list, indices, count);
+    list->count -= count;
     if (list->chunks_held == ceil_div(list->count, CHUNK))
         return;
     pthread_mutex_lock(&pool->lock);

@@ -29,6 +29,13 @@ typedef struct {
     int64_t chunks_held, chunk_room;
 } particle_list;
 
+/* Calls `function(arguments, n)` with a particle's columns as a constant n, so that loops over them unroll. */
+#define WITH_CONSTANT_COLUMNS(columns, function, ...) \
+    ((columns) == 4   ? function(__VA_ARGS__, 4)      \
+     : (columns) == 5 ? function(__VA_ARGS__, 5)      \
+     : (columns) == 6 ? function(__VA_ARGS__, 6)      \
+                      : function(__VA_ARGS__, 7))
+
 /* The first column of a particle. The others follow, CHUNK words apart. */
 static inline particle_word *list_at(const particle_list *list, int64_t index)
 {
@@ -41,12 +48,5 @@ martlet_status list_append(particle_list *list, chunk_pool *pool, const particle
 
 /* Fills each hole from the end. The indices must be in ascending order. */
 void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, int64_t count);
-
-static inline void list_read(const particle_list *list, int64_t index, int columns, particle_word *row)
-{
-    const particle_word *stored = list_at(list, index);
-    for (int64_t column = 0; column < columns; column++)
-        row[column] = stored[column * CHUNK];
-}
 
 #endif

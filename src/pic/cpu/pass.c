@@ -62,8 +62,10 @@ static martlet_status push_species(const tile_visit *visit, int index, push_outc
     const particle_list *list = &visit->tile->species[index];
     tile_workspace *space = visit->space;
     push_request request = request_for(visit, index);
-    MARTLET_TRY(MEMORY_GROW(space->leavers, &space->leaver_room, list->count + MOST_LANES));
-    outcome->leavers = space->leavers;
+    int64_t room = list->count + MOST_LANES;
+    MARTLET_TRY(MEMORY_GROW(space->leavers, &space->leaver_room, LEAVER_COLUMNS * room));
+    int32_t *first = space->leavers;
+    outcome->leavers = (leaver_columns){first, first + room, {first + 2 * room, first + 3 * room, first + 4 * room}};
     if (request.moves || request.measures)
         state->on_particles->push(&request, list, &space->wanted, outcome);
     if (visit->pass->charge) {
@@ -90,7 +92,7 @@ static bool pass_particles(const tile_visit *visit)
         push_outcome outcome = {0};
         if (count > 0)
             note_failure(state, push_species(visit, i, &outcome));
-        note_failure(state, send_leavers(visit, i, outcome.leaver_count));
+        note_failure(state, send_leavers(visit, i, &outcome));
         sums[SUM_KINETIC + i] =
             outcome.kinetic * deck->species[i].mass * species_weight(&deck->species[i]) * deck_cell_volume(deck);
     }
@@ -159,8 +161,12 @@ static void pass_piece(const void *arguments, const cpu_piece *piece)
     tile_workspace *space = &state->workspaces[piece->thread];
     tile_visit visit = {state, &job->pass, &state->domain->tiles[index], tile, &tile->published[job->pass.number % 2],
                         space};
-    visit.box = (field_box){tiling, tiling_own_region(tiling, &visit.place->shape), .e = space->e, space->b,
-                            field_arrays_at(tile->lagging_b, tiling), {space->coordinates[0], space->coordinates[1], space->coordinates[2]}};
+    visit.box = (field_box){tiling,
+                            tiling_own_region(tiling, &visit.place->shape),
+                            .e = space->e,
+                            space->b,
+                            field_arrays_at(tile->lagging_b, tiling),
+                            {space->coordinates[0], space->coordinates[1], space->coordinates[2]}};
     for (int axis = 0; axis < 3; axis++)
         visit.box.step_over_spacing[axis] = (float)(state->deck->time.dt / state->deck->spacing[axis]);
     list_prefetches(&visit, state->domain->work_order[job->tiles.begin + min64(piece->index + 1, piece->count - 1)]);

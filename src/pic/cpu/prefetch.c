@@ -4,15 +4,21 @@
  */
 #include "pic/cpu/state.h"
 
+enum { LINES_AT_ONCE = 4, MANY_LEAVER_WORDS = 2048 };
+
 typedef struct {
     const void **next, **limit;
 } line_writer;
 
 static inline void add_bytes(line_writer *list, const void *start, int64_t bytes)
 {
-    int64_t lines = min64(((int64_t)((uintptr_t)start % CACHE_LINE) + bytes + CACHE_LINE - 1) / CACHE_LINE, list->limit - list->next);
-    for (int64_t i = 0; i < lines; i++)
-        list->next[i] = (const char *)start + i * CACHE_LINE;
+    int64_t lines = min64(((int64_t)((uintptr_t)start % CACHE_LINE) + bytes + CACHE_LINE - 1) / CACHE_LINE,
+                          list->limit - list->next);
+    int64_t i = 0;
+    do /* most spans are short, and a branch on their length costs more than writing past it */
+        for (int64_t end = i + LINES_AT_ONCE; i < end; i++)
+            list->next[i] = (const char *)start + i * CACHE_LINE;
+    while (i < lines);
     list->next += lines;
 }
 
@@ -27,8 +33,13 @@ static void add_source(line_writer *list, const tile_visit *visit, const tile_so
     int64_t nodes = extent[0] + (by_plane ? (extent[1] - 1) * tiling->stride[1] : 0);
     FOR_EACH_ROW (tiling, rows, first)
         add_bytes(list, published->field + first, nodes * (int64_t)sizeof(node_values));
-    for (int species = 0; species < visit->state->deck->species_count; species++)
-        add_bytes(list, &published->starts[species * DIRECTIONS + direction_opposite(direction)], sizeof(int64_t[2]));
+    for (int species = 0; species < visit->state->deck->species_count; species++) {
+        const int64_t *start = &published->starts[species * DIRECTIONS + direction_opposite(direction)];
+        if (visit->output->row_room < MANY_LEAVER_WORDS) /* too few arrive to be worth waiting for their addresses */
+            add_bytes(list, start, sizeof *start);
+        else if (start[1] > start[0])
+            add_bytes(list, published->rows + start[0], (start[1] - start[0]) * (int64_t)sizeof(particle_word));
+    }
 }
 
 static void add_ends(line_writer *list, pic_state *state, int32_t tile, int species)
@@ -51,9 +62,11 @@ void list_prefetches(const tile_visit *visit, int32_t next_tile)
     int64_t particles = 0;
     for (int species = 0; species < state->deck->species_count; species++)
         particles += visit->tile->species[species].count;
-    list.limit = lines + min64(list.limit - lines, particles / MOST_LANES * PREFETCH_BATCH); /* all that it will fetch */
+    list.limit =
+        lines + min64(list.limit - lines, particles / MOST_LANES * PREFETCH_BATCH); /* all that it will fetch */
 
     add_bytes(&list, visit->output->field, tiling->box_nodes * (int64_t)sizeof(node_values));
+    add_bytes(&list, visit->output->rows, visit->output->row_room * (int64_t)sizeof(particle_word));
     const tile_source *sources = state->domain->tiles[next_tile].sources;
     for (int direction = 0; direction < DIRECTIONS && list.next < list.limit; direction++)
         if (sources[direction].tile >= 0 && &state->tiles[sources[direction].tile] != visit->tile)

@@ -68,7 +68,7 @@ double cpu_state_bytes(const compute_device *device, const pic_deck *deck, const
                    (double)(cpu_device_options(device)->threads * workspace_bytes(tiling)) + SLAB_BYTES;
     for (int i = 0; i < deck->species_count; i++) {
         const species_count *count = &census->species[i];
-        double rows = count->particles + count->occupied_tiles * CHUNK / 2 + (copies_of_leavers - 1) * count->leaving;
+        double rows = count->particles + count->occupied_tiles * CHUNK / 2 + copies_of_leavers * count->leaving;
         bytes += rows * particle_columns(deck, i) * sizeof(particle_word);
     }
     return bytes;
@@ -134,7 +134,6 @@ void cpu_state_destroy(pic_state *state)
     for (int thread = 0; state->workspaces && thread < cpu_device_options(state->device)->threads; thread++) {
         memory_block_destroy(&state->workspaces[thread].memory);
         free(state->workspaces[thread].leavers);
-        free(state->workspaces[thread].directions);
     }
     for (int i = 0; i < 2; i++)
         chunk_pool_destroy(&state->pools[i]);

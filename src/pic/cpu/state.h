@@ -32,8 +32,7 @@ typedef struct {
     const void **lines; /* room for prefetch_room */
     prefetch_list wanted;
     int32_t *leavers;
-    uint8_t *directions;
-    int64_t leaver_room, direction_room;
+    int64_t leaver_room;
 } tile_workspace;
 
 struct pic_state {
@@ -103,7 +102,7 @@ martlet_status load_tile(const tile_visit *visit);
 /* neighbours.c */
 void gather_field(const tile_visit *visit);
 martlet_status take_arrivals(const tile_visit *visit, int species);
-martlet_status send_leavers(const tile_visit *visit, int species, int64_t count);
+martlet_status send_leavers(const tile_visit *visit, int species, const push_outcome *outcome);
 
 /* messages.c */
 device_event cpu_pack(pic_state *state, const pic_pass *pass, int peer, peer_messages messages, device_order order);

@@ -11,7 +11,8 @@ static int64_t read_particles(pic_state *state, int tile, int species, particle_
     const particle_list *list = &state->tiles[tile].species[species];
     int columns = pool_of(state, species)->columns;
     for (int64_t i = 0; rows && i < list->count; i++)
-        list_read(list, i, columns, rows + i * columns);
+        for (int64_t column = 0; column < columns; column++)
+            rows[i * columns + column] = list_at(list, i)[column * CHUNK];
     return list->count;
 }
 
