@@ -5,24 +5,16 @@
 #
 # The peer is first tuned for each size and layout, one setting at a time. Martlet keeps its defaults. Then the two
 # alternate, and the table gives medians; the ratio is the median of the pairs' ratios. PAIRS sets their number.
-set -euo pipefail
-
 peer=$(realpath "${1:?usage: $0 PEER_XHPL [N...]}")
 shift
 sizes=("$@")
 ((${#sizes[@]} > 0)) || sizes=(2000 4000 8000 16000)
-martlet=$(realpath "$(dirname "$0")/../build/martlet")
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
 cores=$(nproc)
-work=$(mktemp -d)
-trap 'rm -r "$work"' EXIT
-cd "$work"
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 
 declare -A setting
-
-median() {
-    sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
-}
 
 # Short runs are repeated within one process, which also warms the peer's buffers.
 write_dat() {
@@ -94,10 +86,6 @@ compare() {
     printf '| %d | %d x %d | %.0f | %.0f | %.2f | %.0f%% | NB %d, %d x %d, depth %d |\n' "$n" "$ranks" $((cores / ranks)) \
         "$(column 1)" "$(column 2)" "$(column 3)" "$(column 4)" "${setting[nb]}" "${setting[p]}" \
         $((ranks / setting[p])) "${setting[depth]}"
-}
-
-column() {
-    cut -d ' ' -f "$1" pairs | median
 }
 
 echo "| N | Ranks x threads | Martlet, GFLOP/s | Peer, GFLOP/s | Ratio | Martlet's share of peak | Peer's best settings |"

@@ -8,7 +8,7 @@ set(test_environment
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
     ASAN_OPTIONS=fast_unwind_on_malloc=0:allocator_may_return_null=1
-    BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
+    SANITIZED=${MARTLET_SANITIZE} BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
 
 function(register_test name)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
@@ -24,7 +24,7 @@ function(martlet_test name)
     string(REPLACE "/" "_" target test_${name})
     add_executable(${target} ${source} ${TEST_SOURCES})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(${target} PRIVATE ${TEST_LIBRARIES} martlet_linpack_cpu PkgConfig::CMOCKA)
+    target_link_libraries(${target} PRIVATE ${TEST_LIBRARIES} martlet_linpack_cpu martlet_pic_cpu PkgConfig::CMOCKA)
     if(TEST_RANKS)
         set(launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${TEST_RANKS})
     endif()
@@ -33,6 +33,8 @@ endfunction()
 
 add_library(linpack_trial STATIC linpack/trial.c linpack/delaying_device.c)
 target_link_libraries(linpack_trial PUBLIC martlet_linpack_cpu PkgConfig::CMOCKA)
+add_library(plasma_trial STATIC pic/trial.c)
+target_link_libraries(plasma_trial PUBLIC martlet_pic_cpu PkgConfig::CMOCKA)
 
 martlet_test(base/units)
 martlet_test(node/cpu_device)
@@ -45,9 +47,15 @@ martlet_test(linpack/distribution)
 martlet_test(linpack/hpl_dat)
 martlet_test(linpack/known_answers RANKS 6 LIBRARIES linpack_trial)
 martlet_test(linpack/without_data RANKS 16 SOURCES linpack/hollow_device.c linpack/hollow_mpi.c)
+martlet_test(pic/against_reference SOURCES pic/reference.c LIBRARIES plasma_trial)
+martlet_test(pic/conservation LIBRARIES plasma_trial)
+martlet_test(pic/deck)
+martlet_test(pic/known_answers LIBRARIES plasma_trial)
+martlet_test(pic/loading LIBRARIES plasma_trial)
+martlet_test(pic/reproducible RANKS 4 LIBRARIES plasma_trial)
 
 add_executable(martlet_with_faulty_blas ${PROJECT_SOURCE_DIR}/src/cli/main.c cli/faulty_blas.c)
 target_link_libraries(martlet_with_faulty_blas PRIVATE martlet_cli PkgConfig::CBLAS -Wl,--wrap=cblas_dgemm)
-foreach(command devices linpack)
+foreach(command devices linpack pic)
     register_test(cli/${command} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${command}.sh)
 endforeach()

@@ -64,6 +64,12 @@ static martlet_status write_row(void *context, const pic_row *row)
     return run->call->is_root ? history_write(&run->history, row) : MARTLET_OK;
 }
 
+/* Of the fullest node's processes, if this one is yet to allocate so many bytes. */
+static memory_estimate peak_memory(const pic_run *run, double to_come)
+{
+    return memory_fit(&run->node, run->call->world, memory_high_water("/proc") + to_come, (memory_budget){.share = 1});
+}
+
 static martlet_status simulate(pic_run *run)
 {
     const invocation *call = run->call;
@@ -75,17 +81,17 @@ static martlet_status simulate(pic_run *run)
     pic_result result;
     MARTLET_TRY(
         simulation_run(&run->simulation, (row_sink){write_row, run}, progress_observer(call, &display), &result));
+    double peak_bytes = peak_memory(run, 0).needed;
     if (call->is_root) {
         pic_print_result(&result, run->history.path);
-        record_add_result(run->record, result.seconds, pic_result_json(&result, &run->simulation));
+        record_add_result(run->record, result.seconds, pic_result_json(&result, &run->simulation, peak_bytes));
     }
     return MARTLET_OK;
 }
 
 static void announce_plan(pic_run *run)
 {
-    double peak = run->plan.own_bytes + memory_resident("/proc");
-    memory_estimate memory = memory_fit(&run->node, run->call->world, peak, (memory_budget){.share = 1});
+    memory_estimate memory = peak_memory(run, run->plan.own_bytes);
     if (!run->call->is_root)
         return;
     pic_print_plan(run->call, &run->plan, &run->node, memory);

@@ -11,6 +11,6 @@ void pic_print_start(const pic_simulation *simulation);
 void pic_print_result(const pic_result *result, const char *history_path);
 
 json_t *pic_plan_json(const pic_plan *plan, const compute_node *node, memory_estimate memory);
-json_t *pic_result_json(const pic_result *result, const pic_simulation *simulation);
+json_t *pic_result_json(const pic_result *result, const pic_simulation *simulation, double peak_bytes);
 
 #endif

@@ -88,9 +88,9 @@ memory_limit memory_limit_private(const char *proc_root)
                           "under ulimit -v"};
 }
 
-double memory_resident(const char *proc_root)
+double memory_high_water(const char *proc_root)
 {
-    return 1024 * read_number(proc_root, "self/status", "VmRSS:", 0);
+    return 1024 * read_number(proc_root, "self/status", "VmHWM:", 0);
 }
 
 const char *sysfs_root(void)

@@ -13,8 +13,8 @@ memory_limit memory_limit_shared(const char *proc_root, const char *sys_root);
 /* What this process alone may map, under ulimit -v. */
 memory_limit memory_limit_private(const char *proc_root);
 
-/* What this process holds now, in bytes. */
-double memory_resident(const char *proc_root);
+/* The most that this process has held so far, in bytes. */
+double memory_high_water(const char *proc_root);
 
 /* MARTLET_SYSFS, or /sys. */
 const char *sysfs_root(void);
