@@ -16,7 +16,7 @@ unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 
 declare -A setting
 
-# Short runs are repeated within one process, which also warms the peer's buffers.
+# Short runs are repeated within one process, by both programs.
 write_dat() {
     local repeats=$((n <= 4000 ? 5 : 1))
     printf '%s\n' bench bench HPL.out 6 $repeats "$n $n $n $n $n" 1 "${setting[nb]}" 0 1 "${setting[p]}" \
@@ -24,11 +24,15 @@ write_dat() {
         1 "${setting[bcast]}" 1 "${setting[depth]}" "${setting[swap]}" 64 "${setting[l1]}" "${setting[u]}" 1 8 >HPL.dat
 }
 
-# Prints the output of a passed run of the given command, in the current layout.
-launch() {
+launch_unchecked() {
     local threads=$((cores / ranks)) binding=core
     ((ranks > 1)) || binding=none
     OMP_NUM_THREADS=$threads mpirun -np "$ranks" --bind-to $binding "$@" >output
+}
+
+# Prints the output of a passed run of the given command, in the current layout.
+launch() {
+    launch_unchecked "$@"
     grep -q PASSED output && ! grep -q FAILED output && cat output
 }
 
@@ -77,11 +81,14 @@ tune_peer() {
 }
 
 compare() {
-    local pair theirs
+    local pair theirs chosen
+    launch_unchecked "$martlet" linpack --n "$n" --dry-run --json plan.json
+    read -ra chosen < <(jq -r '.input | "--nb \(.nb[0]) --grid \(.p[0])x\(.q[0])"' plan.json)
     for ((pair = 0; pair < ${PAIRS:-7}; pair++)); do
         theirs=$(run_peer)
-        launch "$martlet" linpack --n "$n" --quiet |
-            awk -v theirs="$theirs" '/^WR/ { ours = $7 } /^Reached/ { print ours + 0, theirs, ours / theirs, $2 + 0 }'
+        launch "$martlet" linpack HPL.dat "${chosen[@]}" --quiet --json record.json | gflops >ours
+        jq -r --argjson ours "$(<ours)" --argjson theirs "$theirs" \
+            '"\($ours) \($theirs) \($ours / $theirs) \(100 * $ours / .results[0].peak_gflops)"' record.json
     done >pairs
     printf '| %d | %d x %d | %.0f | %.0f | %.2f | %.0f%% | NB %d, %d x %d, depth %d |\n' "$n" "$ranks" $((cores / ranks)) \
         "$(column 1)" "$(column 2)" "$(column 3)" "$(column 4)" "${setting[nb]}" "${setting[p]}" \

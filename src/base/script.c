@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILE_INSTRUCTIONS = 200000000, SAMPLE_INSTRUCTIONS = 10000000 };
+enum { FILE_INSTRUCTIONS = 100000000, SAMPLE_INSTRUCTIONS = 10000000 };
 
 static bool is_name_character(char character)
 {

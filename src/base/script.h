@@ -52,7 +52,7 @@ typedef struct {
 } script_rows;
 
 /* A list of fields ends with an empty one. A key that is left out leaves its place as it was. */
-typedef struct script_field {
+typedef struct script_field { // NOLINT(clang-analyzer-optin.performance.Padding): in the order that tables read best
     const char *key;
     script_kind kind;
     size_t offset;

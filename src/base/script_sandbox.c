@@ -28,15 +28,14 @@ int sandbox_line(lua_State *lua)
     for (int level = 0; lua_getstack(lua, level, &frame); level++)
         if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
             return frame.currentline;
-    return 1;
+    return script_of(lua)->line_reached;
 }
 
 static void count_instructions(lua_State *lua, lua_Debug *frame)
 {
-    (void)frame;
     lua_script *script = script_of(lua);
     script->line_reached = sandbox_line(lua);
-    if ((script->allowance -= INSTRUCTIONS_PER_COUNT) > 0)
+    if (frame->event != LUA_HOOKCOUNT || (script->allowance -= INSTRUCTIONS_PER_COUNT) > 0)
         return;
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1); /* so that a pcall cannot carry on */
     lua_pushfstring(lua, SCRIPT_CHUNK ":%d: stopped at the limit of instructions; is this an endless loop?",
@@ -133,7 +132,10 @@ martlet_status sandbox_call(lua_script *script, int arguments, int results, int6
     lua_insert(lua, handler);
     script->allowance = instructions;
     script->line_reached = line;
-    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_COUNT);
+    /* Lua runs no handler when memory gives out, so the line is noted at calls too, except in a profile's short time.
+     */
+    int events = LUA_MASKCOUNT | (script->file_has_run ? 0 : LUA_MASKCALL);
+    lua_sethook(lua, count_instructions, events, INSTRUCTIONS_PER_COUNT);
     int error = lua_pcall(lua, arguments, results, handler);
     lua_remove(lua, handler);
     return error == LUA_OK ? MARTLET_OK : sandbox_explain(script, error, script->line_reached);

@@ -119,10 +119,10 @@ json_t *pic_plan_json(const pic_plan *plan, const compute_node *node, memory_est
 
 json_t *pic_result_json(const pic_result *result, const pic_simulation *simulation, double peak_bytes)
 {
-    return RECORD_OBJECT({"steps", json_integer(result->steps)}, {"particles", json_integer(result->particles)},
-                         {"advances_per_second", record_number(advances_per_second(result))},
-                         {"energy_drift", record_number(result->energy_drift)},
-                         {"gauss_error", record_number(result->gauss_error)},
-                         {"background", record_number(has_background(simulation) ? simulation->background : 0)},
-                         {"peak_bytes", record_number(peak_bytes)}, {"checksum", json_sprintf("%016" PRIx64, result->checksum)});
+    return RECORD_OBJECT(
+        {"steps", json_integer(result->steps)}, {"particles", json_integer(result->particles)},
+        {"advances_per_second", record_number(advances_per_second(result))},
+        {"energy_drift", record_number(result->energy_drift)}, {"gauss_error", record_number(result->gauss_error)},
+        {"background", record_number(has_background(simulation) ? simulation->background : 0)},
+        {"peak_bytes", record_number(peak_bytes)}, {"checksum", json_sprintf("%016" PRIx64, result->checksum)});
 }

@@ -27,7 +27,7 @@ grid_shape plan_grid(int ranks)
 int64_t plan_block_size(int64_t n, grid_shape grid)
 {
     enum { STEP = 24, SMALLEST = 48, LARGEST = 288 };
-    double local_order = (double)n / (double)max64(grid.p, grid.q);
+    double local_order = (double)n / sqrt((double)grid.p * grid.q);
     return clamp64(llround(2.6 * sqrt(local_order) / STEP) * STEP, SMALLEST, LARGEST);
 }
 

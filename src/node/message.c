@@ -53,7 +53,7 @@ void message_receive(void *data, int64_t bytes, int from, int tag, MPI_Comm comm
     shape_destroy(shape);
 }
 
-martlet_status message_agree(MPI_Comm comm, martlet_status status)
+martlet_status message_first_failure(MPI_Comm comm, martlet_status status)
 {
     if (comm == MPI_COMM_NULL)
         return status;

@@ -20,7 +20,14 @@ static inline bool message_all_complete(MPI_Request *requests, int count)
 }
 
 /* Collective. If any rank failed, all return the status and message of the first that did. `comm` may be null. */
-martlet_status message_agree(MPI_Comm comm, martlet_status status);
+martlet_status message_first_failure(MPI_Comm comm, martlet_status status);
+
+/* The same, in a form from which a static analyser can see that this rank's own failure is never lost. */
+static inline martlet_status message_agree(MPI_Comm comm, martlet_status status)
+{
+    martlet_status first = message_first_failure(comm, status);
+    return first != MARTLET_OK ? first : status;
+}
 
 /* A barrier at which ranks sleep, so that those with nothing to do leave their cores to the rest. */
 void message_rest(MPI_Comm comm);

@@ -76,7 +76,7 @@ static martlet_status find_share(MPI_Comm world, compute_node *node)
     hwloc_cpuset_t *masks = memory_allocate(ranks, sizeof(hwloc_cpuset_t));
     unsigned long(*words)[MASK_WORDS] = memory_allocate(ranks, sizeof *words);
     martlet_status status = message_agree(world, masks && words ? load_topology(node) : MARTLET_FAILED);
-    if (status == MARTLET_OK && masks && words)
+    if (status == MARTLET_OK)
         choose_share(node, alone ? 0 : comm_rank(node->neighbours), masks, words);
     free(masks);
     free(words);

@@ -75,7 +75,7 @@ martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sam
         MARTLET_TRY(sampler_draw(sampler, species, shape, places * part / BATCHES, &batch));
         for (int i = 0; i < batch.count; i++, count++) {
             const particle_word *u = &batch.rows[i][deck->dims];
-            double gamma = hypot(hypot(1, u[0].value), hypot(u[1].value, u[2].value));
+            double gamma = hypotf(hypotf(1, u[0].value), hypotf(u[1].value, u[2].value));
             for (int axis = 0; axis < deck->dims; axis++)
                 sum += fabs((double)u[axis].value) / gamma * deck->time.dt / (deck->spacing[axis] * shape->size[axis]);
         }

@@ -44,8 +44,9 @@ static martlet_status allocate_arrays(spectral_solver *solver, int64_t count)
 static martlet_status prepare(spectral_solver *solver, const pic_domain *domain, MPI_Comm comm)
 {
     int64_t most = domain->cells;
-    for (int axis = 0; axis < solver->deck->dims; axis++) {
+    for (int axis = 0; axis < 3; axis++)
         solver->layouts[axis] = pencil_layout_create(domain->tiling, axis, comm);
+    for (int axis = 0; axis < solver->deck->dims; axis++) {
         most = max64(most, pencil_values(&solver->layouts[axis]));
         MARTLET_TRY(pencil_route_create(domain, axis, comm, &solver->routes[axis]));
         MARTLET_TRY(message_agree(comm, prepare_axis(solver, axis)));

@@ -103,9 +103,10 @@ PHYSICS void segment_currents(int dims, const real *middle, const real *move, re
 PHYSICS void corner_weights(const real *at, real weight, real *out)
 {
     real layers[2];
+    real no_skew = {0};
     share_in_two(weight, at[2], layers);
-    share_in_four(layers[0], at[0], at[1], weight - weight, out);
-    share_in_four(layers[1], at[0], at[1], weight - weight, out + 4);
+    share_in_four(layers[0], at[0], at[1], no_skew, out);
+    share_in_four(layers[1], at[0], at[1], no_skew, out + 4);
 }
 
 #endif

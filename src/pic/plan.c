@@ -92,7 +92,7 @@ static martlet_status partition_tiles(pic_plan *plan)
     if (status == MARTLET_OK)
         status = add_up_costs(plan, tiles, costs);
     status = message_agree(plan->comm, status);
-    if (status == MARTLET_OK && costs)
+    if (status == MARTLET_OK)
         cut_by_cost(plan, tiles, costs);
     free(costs);
     return status;

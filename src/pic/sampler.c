@@ -128,7 +128,7 @@ martlet_status sampler_draw(const pic_sampler *sampler, int species, const tile_
     const pic_deck *deck = sampler->deck;
     const deck_species *kind = &deck->species[species];
     int places = (int)min64(SAMPLER_BATCH, kind->per_cell * tile_cells(shape) - first);
-    batch_notes notes;
+    batch_notes notes = {0};
     for (int i = 0; i < places; i++)
         notes.places[i] = place_particle(sampler, kind->leader, shape, first + i, batch->rows[i], notes.points[i]);
     MARTLET_TRY(deck_sample_density(deck, kind, places, notes.points, notes.densities));

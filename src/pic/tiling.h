@@ -72,10 +72,12 @@ static inline int region_nodes(box_region region)
 }
 
 /* Sets `row` to the first node of each of a region's rows along x. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `row` is declared here
 #define FOR_EACH_ROW(tiling, region, row)                                                                         \
     for (int row##_z = 0; row##_z < (region).extent[2]; row##_z++)                                                \
         for (int row##_y = 0, row = (region).first + row##_z * (tiling)->stride[2]; row##_y < (region).extent[1]; \
              row##_y++, (row) += (tiling)->stride[1])
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline box_region tiling_whole_box(const pic_tiling *tiling)
 {

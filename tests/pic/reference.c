@@ -26,7 +26,7 @@ static void copy_tile_fields(reference_plasma *plasma, const domain_tile *tile, 
 reference_plasma reference_copy(plasma_trial *trial)
 {
     const pic_domain *domain = &trial->plan.domain;
-    reference_plasma plasma = {.deck = trial->deck};
+    reference_plasma plasma = {.deck = trial->deck, .nearest_face = 1};
     cell_sample *samples = memory_allocate(domain->cells, sizeof *samples);
     plasma.fields = memory_allocate(domain->cells, sizeof *plasma.fields);
     simulation_sample(&trial->simulation, (device_buffer){samples, domain->cells * (int64_t)sizeof *samples});
@@ -54,7 +54,8 @@ static double field_for(const reference_plasma *plasma, const plain_particle *pa
         double weight = 1;
         for (int axis = 0; axis < 3; axis++) {
             int high = corner >> axis & 1;
-            double within = field_stagger(component, axis) > 0 ? 0 : particle->position[axis] - floor(particle->position[axis]);
+            double within =
+                field_stagger(component, axis) > 0 ? 0 : particle->position[axis] - floor(particle->position[axis]);
             cell[axis] = (int64_t)floor(particle->position[axis]) + high;
             weight *= high ? within : 1 - within;
         }
@@ -92,8 +93,10 @@ static void boris(const reference_plasma *plasma, const deck_species *species, p
         u[axis] += 2 / pow(gamma_of(t), 2) * cross(turned, t, axis) + kick[axis];
 }
 
-/* The current of a straight move within a cell, by Simpson's rule, which is exact for a product of two linear weights. */
-static void deposit(reference_plasma *plasma, const int64_t cell[3], const double from[3], const double to[3], double charge)
+/* The current of a straight move within a cell, by Simpson's rule, which is exact for a product of two linear weights.
+ */
+static void deposit(reference_plasma *plasma, const int64_t cell[3], const double from[3], const double to[3],
+                    double charge)
 {
     for (int edge = 0; edge < 12; edge++) {
         int axis = edge / 4;
@@ -119,7 +122,7 @@ static void move(reference_plasma *plasma, plain_particle *particle, double char
     const pic_deck *deck = plasma->deck;
     const double *start = particle->position;
     int64_t cells[2][3];
-    double end[3];
+    double end[3] = {0};
     double relay[3];
     double before_faces = 0;
     double across_faces = 0;
@@ -133,10 +136,14 @@ static void move(reference_plasma *plasma, plain_particle *particle, double char
     }
     for (int axis = 0; axis < 3; axis++)
         if (cells[0][axis] == cells[1][axis])
-            relay[axis] = start[axis] + (across_faces > 0 ? before_faces / across_faces : 1) * (end[axis] - start[axis]);
+            relay[axis] =
+                start[axis] + (across_faces > 0 ? before_faces / across_faces : 1) * (end[axis] - start[axis]);
     deposit(plasma, cells[0], start, relay, charge);
     deposit(plasma, cells[1], relay, end, charge);
-    memcpy(particle->position, end, deck->dims * sizeof *end);
+    for (int axis = 0; axis < 3 && axis < deck->dims; axis++) {
+        particle->position[axis] = end[axis];
+        plasma->nearest_face = fmin(plasma->nearest_face, fabs(end[axis] - round(end[axis])));
+    }
 }
 
 /* `to` += factor * curl `of`, by forward differences of E or backward ones of B. */
@@ -152,7 +159,8 @@ static void add_curl(reference_plasma *plasma, int to, int of, double factor)
             int component = of + 3 - axis - along;
             int64_t other[] = {cell[0], cell[1], cell[2]};
             other[along] += sense;
-            double slope = sense * (*field_at(plasma, other, component) - *field_at(plasma, cell, component)) / deck->spacing[along];
+            double slope = sense * (*field_at(plasma, other, component) - *field_at(plasma, cell, component)) /
+                           deck->spacing[along];
             *field_at(plasma, cell, to + axis) += (term % 2 ? -factor : factor) * slope;
         }
     }

@@ -10,6 +10,7 @@ typedef struct {
     plain_particle *particles[DECK_MOST_SPECIES];
     int64_t counts[DECK_MOST_SPECIES];
     int64_t step;
+    double nearest_face; /* that any particle has stopped at, in cells */
 } reference_plasma;
 
 /* Takes the state of a trial on one rank. The momenta are at E's time only if it has not stepped. */

@@ -11,24 +11,28 @@ static double fingerprint(const reference_plasma *plasma, int species)
         const plain_particle *particle = &plasma->particles[species][i];
         double phase = 0;
         for (int axis = 0; axis < 3; axis++)
-            phase += 2 * M_PI * particle->position[axis] / (double)plasma->deck->cells[axis] + (axis + 1) * particle->u[axis];
+            phase += 2 * M_PI * particle->position[axis] / (double)plasma->deck->cells[axis] +
+                     (axis + 1) * particle->u[axis];
         sum += sin(phase);
     }
     return sum;
 }
 
-static void assert_agree(const reference_plasma *found, const reference_plasma *expected)
+static void assert_agree(const reference_plasma *found, const reference_plasma *expected, double tolerance)
 {
     for (int64_t cell = 0; cell < (int64_t)deck_cell_count(found->deck); cell++)
         for (int component = 0; component < FIELD_COMPONENTS; component++)
-            assert_near(found->fields[cell][component], expected->fields[cell][component], 3e-5);
+            assert_near(found->fields[cell][component], expected->fields[cell][component], tolerance);
     for (int species = 0; species < found->deck->species_count; species++) {
         assert_int_equal(found->counts[species], expected->counts[species]);
-        assert_near(fingerprint(found, species), fingerprint(expected, species), 1e-4 * sqrt((double)found->counts[species]));
+        assert_near(fingerprint(found, species), fingerprint(expected, species),
+                    3 * tolerance * sqrt((double)found->counts[species]));
     }
 }
 
-static void run_and_compare(plasma_trial trial)
+/* The force jumps at a cell's face, so a particle within rounding of one may feel either side. Returns whether none
+ * was. */
+static bool run_and_compare(plasma_trial trial)
 {
     trial_open(&trial);
     reference_plasma expected = reference_copy(&trial);
@@ -36,24 +40,28 @@ static void run_and_compare(plasma_trial trial)
         reference_step(&expected);
     trial_run(&trial);
     reference_plasma found = reference_copy(&trial);
-    assert_agree(&found, &expected);
+    bool clear_of_faces = expected.nearest_face > 5e-7;
+    assert_agree(&found, &expected, clear_of_faces ? 3e-5 : 3e-2);
     assert_true(trial.result.gauss_error < 2e-5);
     reference_destroy(&found);
     reference_destroy(&expected);
     trial_close(&trial);
+    return clear_of_faces;
 }
 
 TEST(fields_and_particles_match_on_any_grid_tile_and_guard)
 {
     for (isa_id isa = 0; isa < ISA_COUNT; isa++) {
         test_random random = {isa};
-        for (int i = 0; isa_supported(isa) && i < 30; i++)
-            run_and_compare((plasma_trial){trial_random_deck(&random, STEPS).text, .isa = &isa, .guard = i % 5 ? 1 : 2});
+        for (int i = 0, strict = 0; isa_supported(isa) && strict < 30; i++)
+            strict += run_and_compare(
+                (plasma_trial){trial_random_deck(&random, STEPS).text, .isa = &isa, .guard = i % 5 ? 1 : 2});
     }
 }
 
 int main(void)
 {
-    const struct CMUnitTest against_reference[] = {cmocka_unit_test(fields_and_particles_match_on_any_grid_tile_and_guard)};
+    const struct CMUnitTest against_reference[] = {
+        cmocka_unit_test(fields_and_particles_match_on_any_grid_tile_and_guard)};
     return RUN_MPI_TESTS(against_reference);
 }

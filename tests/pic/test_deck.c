@@ -31,13 +31,15 @@ static void assert_all_refused(const char *const cases[][2], int count)
 TEST(slips_are_named_with_their_line_and_a_suggestion)
 {
     const char *const cases[][2] = {
-        {BASE SPECIES "-- densty = 1\ndensity = 1,\ntherml = 1 }", "deck.lua:5: species has no key \"therml\"; did you mean \"thermal\"?"},
+        {BASE SPECIES "-- densty = 1\ndensity = 1,\ntherml = 1 }",
+         "deck.lua:5: species has no key \"therml\"; did you mean \"thermal\"?"},
         {BASE "history { colour = 1 }", "deck.lua:3: history has no key \"colour\"; its keys are every, modes"},
         {BASE "fields { e = {0, 0, 1} }", "did you mean \"E\"?"},
         {BASE "speceis {}", "deck.lua:3: undefined variable \"speceis\"; did you mean \"species\"?"},
         {BASE "x = 2 * pi", "deck.lua:3: undefined variable \"pi\"; did you mean \"math.pi\"?"},
         {BASE SPECIES "density = function()\nreturn n0 end }", "deck.lua:4: undefined variable \"n0\""},
-        {BASE SPECIES "density = 1, load = 'quite' }", "deck.lua:3: species: load cannot be \"quite\"; did you mean \"quiet\"?"},
+        {BASE SPECIES "density = 1, load = 'quite' }",
+         "deck.lua:3: species: load cannot be \"quite\"; did you mean \"quiet\"?"},
         {BASE SPECIES "density = 0,5 }", "deck.lua:3: species has a value with no key"},
         {BASE SPECIES "density = '1' }", "density is a string; it must be a number or a function"},
         {BASE SPECIES "}", "deck.lua:3: species needs the key \"density\""},
@@ -56,18 +58,23 @@ TEST(slips_are_named_with_their_line_and_a_suggestion)
 TEST(unphysical_values_are_refused)
 {
     const char *const cases[][2] = {
-        {"grid { cells = {8, 8}, size = {4, 4} }\ntime { steps = 1,\ndt = 0.36 }", "deck.lua:3: time: the step is 1.01823 times the Courant limit"},
-        {"grid { cells = 8, size = 4 }\ntime { steps = 1, courant = 1.01 }", "deck.lua:2: time: the step is 1.01 times"},
+        {"grid { cells = {8, 8}, size = {4, 4} }\ntime { steps = 1,\ndt = 0.36 }",
+         "deck.lua:3: time: the step is 1.01823 times the Courant limit"},
+        {"grid { cells = 8, size = 4 }\ntime { steps = 1, courant = 1.01 }",
+         "deck.lua:2: time: the step is 1.01 times"},
         {"grid { cells = 8.5, size = 4 }", "cells is 8.5; it must be a whole number"},
         {"grid { cells = {8, 8}, size = 4 }", "cells has 2 entries but size has 1"},
         {BASE SPECIES "\ndensity = -1 }", "deck.lua:4: species: density is -1; it must be from 0"},
         {BASE SPECIES "density = 0 / 0 }", "deck.lua:3: species: density is NaN"},
-        {BASE SPECIES "\ndensity = function(x, y) return x - y end }", "deck.lua:4: the density of e is negative, -1, at (1, 2, 0)"},
-        {BASE SPECIES "density = function(x) return math.sqrt(-x) end }", "deck.lua:3: the density is NaN at (1, 2, 0)"},
+        {BASE SPECIES "\ndensity = function(x, y) return x - y end }",
+         "deck.lua:4: the density of e is negative, -1, at (1, 2, 0)"},
+        {BASE SPECIES "density = function(x) return math.sqrt(-x) end }",
+         "deck.lua:3: the density is NaN at (1, 2, 0)"},
         {BASE SPECIES "density = function(x) end }", "the density is not one number"},
         {BASE SPECIES "density = 1, thermal = 1, temperature = 1 }", "not both"},
         {BASE SPECIES "density = 1, positions = 'e' }", "not an earlier species"},
-        {BASE SPECIES "density = 1 }\n" SPECIES "density = 1 }", "deck.lua:4: species: the name \"e\" was already used at line 3"},
+        {BASE SPECIES "density = 1 }\n" SPECIES "density = 1 }",
+         "deck.lua:4: species: the name \"e\" was already used at line 3"},
         {BASE "history { modes = {{'ex', 0, 0, 1}} }", "1 waves along z, where the grid holds at most 0"},
     };
     assert_all_refused(cases, COUNT_OF(cases));
@@ -86,7 +93,8 @@ TEST(a_deck_can_only_compute_and_only_so_much)
         {BASE SPECIES "density = function()\nrepeat until false end }", "deck.lua:4: stopped at the limit"},
         {BASE "x = string.rep('x', 1e9)", "deck.lua:3: past the limit of 256 MiB"},
         {BASE "local function f() return 1 + f() end f()", "deck.lua:3: stack overflow"},
-        {BASE "for i = 1, 300 do species { name = 's' .. i, charge = 0, mass = 1, density = 1 } end", "limit of 256 species"},
+        {BASE "for i = 1, 300 do species { name = 's' .. i, charge = 0, mass = 1, density = 1 } end",
+         "limit of 256 species"},
     };
     assert_all_refused(cases, COUNT_OF(cases));
 }
@@ -98,7 +106,8 @@ TEST(a_setting_overrides_a_param_and_takes_its_type)
     const struct {
         const char *setting;
         double spacing;
-    } cases[] = {{NULL, 0.125}, {"cells=010", 0.1}, {"cells=1e2", 0.01}, {"on=true", 0.25}, {"word=1234", 0.5}, {"word=a'b=\"c", 0.75}};
+    } cases[] = {{NULL, 0.125},     {"cells=010", 0.1}, {"cells=1e2", 0.01},
+                 {"on=true", 0.25}, {"word=1234", 0.5}, {"word=a'b=\"c", 0.75}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         pic_deck *deck = NULL;
         assert_ok(read_deck(text, cases[i].setting, &deck));
@@ -115,7 +124,8 @@ TEST(what_a_deck_leaves_out_is_worked_out)
     pic_deck *deck = NULL;
     assert_ok(read_deck("grid { cells = {10, 1, 1}, size = {1, 2, 3} } time { stop = 0.95 }\n"
                         "local s = { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 7, thermal = 0.1 }\n"
-                        "species(s) s.name, s.positions, s.per_cell = 'i', 'e', nil species(s)", NULL, &deck));
+                        "species(s) s.name, s.positions, s.per_cell = 'i', 'e', nil species(s)",
+                        NULL, &deck));
     assert_int_equal(deck->dims, 1);
     assert_near(deck->time.dt, 0.095, 1e-15);
     assert_int_equal(deck->time.steps, 10);

@@ -112,9 +112,10 @@ TEST(weibel_instability)
 /* For a pure oscillation, a(t - dt) + a(t + dt) = 2 cos(omega dt) a(t). */
 TEST(light_follows_the_yee_dispersion_relation)
 {
-    plasma_trial trial = {"grid { cells = {16, 16, 16}, size = {16, 16, 16} } time { dt = 0.5, steps = 200 }\n"
-                          "fields { E = function(x, y, z) return 0, 0, math.cos(math.pi / 8 * (3 * x + 2 * y + z)) end }\n"
-                          "history { every = 1, modes = {{'ez', 3, 2, 1}} }"};
+    plasma_trial trial = {
+        "grid { cells = {16, 16, 16}, size = {16, 16, 16} } time { dt = 0.5, steps = 200 }\n"
+        "fields { E = function(x, y, z) return 0, 0, math.cos(math.pi / 8 * (3 * x + 2 * y + z)) end }\n"
+        "history { every = 1, modes = {{'ez', 3, 2, 1}} }"};
     trial_run(&trial);
     line_fit fit = {0};
     for (int64_t i = 1; i + 1 < trial.row_count; i++)
@@ -134,7 +135,8 @@ static void follow_orbit(plasma_trial *trial, void *context)
     plain_particle *particles = trial_particles(trial, 0, &count);
     for (int64_t i = 0; i < count && i < 1; i++) { /* all four are alike, and at most one is between tiles */
         double gamma = hypot(hypot(1, particles[i].u[0]), hypot(particles[i].u[1], particles[i].u[2]));
-        *path = (orbit){path->velocities + particles[i].u[0] / gamma, path->count + 1, fmax(path->greatest_gamma, gamma)};
+        *path =
+            (orbit){path->velocities + particles[i].u[0] / gamma, path->count + 1, fmax(path->greatest_gamma, gamma)};
     }
     free(particles);
 }

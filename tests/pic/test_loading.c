@@ -11,7 +11,8 @@ static moments moments_of(const char *keys)
     deck_text deck;
     snprintf(deck.text, sizeof deck.text,
              "grid { cells = 10, size = 1 } time { steps = 0 }\n"
-             "species { name = 'n', charge = 0, mass = 2, density = 1, per_cell = 20000, %s }", keys);
+             "species { name = 'n', charge = 0, mass = 2, density = 1, per_cell = 20000, %s }",
+             keys);
     plasma_trial trial = {deck.text};
     trial_open(&trial);
     int64_t count = 0;
@@ -55,7 +56,8 @@ TEST(juttner_momenta_have_their_enthalpy_at_rest_and_drifting)
     assert_near(moments_of("temperature = 2").gamma, enthalpy - 1, 0.015);
     assert_near(moments_of("temperature = 2, load = 'quiet'").gamma, enthalpy - 1, 0.001);
     assert_near(moments_of("temperature = 2e-4, load = 'quiet'").u_squared[1], 1e-4, 5e-7);
-    const char *const drifting[] = {"temperature = 2, drift = {2, -2, 0}", "temperature = 2, drift = {2, -2, 0}, load = 'quiet'"};
+    const char *const drifting[] = {"temperature = 2, drift = {2, -2, 0}",
+                                    "temperature = 2, drift = {2, -2, 0}, load = 'quiet'"};
     for (int i = 0; i < COUNT_OF(drifting); i++) {
         moments mean = moments_of(drifting[i]);
         assert_near(mean.u[0], 2 * enthalpy, 0.05);

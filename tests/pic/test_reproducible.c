@@ -31,8 +31,9 @@ TEST(fields_and_particles_are_the_same_bits_on_any_ranks_and_threads)
 
 TEST(the_checksum_sees_the_last_bit_of_a_field_or_a_momentum)
 {
-    static const char form[] = "grid { cells = {9, 9}, size = {1, 1} } time { steps = 0 } fields { B = {0, 0, %.9f} }\n"
-                               "species { name = 'n', charge = 0, mass = 1, density = 1, per_cell = 1, drift = {%.9f, 0, 0} }";
+    static const char form[] =
+        "grid { cells = {9, 9}, size = {1, 1} } time { steps = 0 } fields { B = {0, 0, %.9f} }\n"
+        "species { name = 'n', charge = 0, mass = 1, density = 1, per_cell = 1, drift = {%.9f, 0, 0} }";
     uint64_t sums[3];
     for (int i = 0; i < COUNT_OF(sums); i++) {
         deck_text deck;
@@ -53,7 +54,8 @@ TEST(ranks_share_the_particles_and_not_the_volume)
     trial_open(&trial);
     int64_t count = 0;
     free(trial_particles(&trial, 0, &count));
-    assert_near((double)count, 16 * 64 * 200 / 4.0, 0.35 * 16 * 64 * 200 / 4);
+    const int64_t quarter = 16 * 64 * 200 / 4; /* the empty cells are some work too */
+    assert_in_range(count, quarter / 2, quarter * 5 / 4);
     trial_close(&trial);
 }
 

@@ -11,7 +11,9 @@ void trial_open(plasma_trial *trial)
     assert_ok(isa_choose(&options.isa, &forced));
     options.isa = trial->isa ? *trial->isa : options.isa;
     assert_ok(deck_open(&(script_source){"deck.lua", trial->text}, &trial->deck));
-    trial->plan = (pic_plan){trial->comm ? *trial->comm : MPI_COMM_SELF, trial->deck, {.kernels = &pic_cpu_kernels},
+    trial->plan = (pic_plan){trial->comm ? *trial->comm : MPI_COMM_SELF,
+                             trial->deck,
+                             {.kernels = &pic_cpu_kernels},
                              trial->guard ? trial->guard : 1};
     assert_ok(cpu_device_create(&options, &trial->plan.backend.device));
     assert_ok(pic_plan_create(&trial->plan, NULL));
@@ -47,14 +49,16 @@ void trial_close(plasma_trial *trial)
     free(trial->rows);
 }
 
-static plain_particle make_plain(const plasma_trial *trial, int species, const tile_shape *shape, const particle_word *row)
+static plain_particle make_plain(const plasma_trial *trial, int species, const tile_shape *shape,
+                                 const particle_word *row)
 {
     int dims = trial->deck->dims;
     const deck_species *kind = &trial->deck->species[species];
     plain_particle particle = {.weight = species_is_weighted(kind) ? row[dims + 3].value : species_weight(kind)};
     for (int axis = 0; axis < 3; axis++) {
         if (axis < dims)
-            particle.position[axis] = (double)(shape->origin[axis] - trial->plan.tiling.guard[axis]) + (double)row[axis].position / POSITION_ONE;
+            particle.position[axis] = (double)(shape->origin[axis] - trial->plan.tiling.guard[axis]) +
+                                      (double)row[axis].position / POSITION_ONE;
         particle.u[axis] = row[dims + axis].value;
     }
     return particle;
@@ -72,7 +76,8 @@ plain_particle *trial_particles(const plasma_trial *trial, int species, int64_t 
         assert_ok(MEMORY_GROW(particles, &room, *count + here + 1));
         pic_cpu_kernels.read_particles(state, tile, species, rows);
         for (int64_t i = 0; particles && i < here; i++)
-            particles[(*count)++] = make_plain(trial, species, &trial->plan.domain.tiles[tile].shape, rows + i * particle_columns(trial->deck, species));
+            particles[(*count)++] = make_plain(trial, species, &trial->plan.domain.tiles[tile].shape,
+                                               rows + i * particle_columns(trial->deck, species));
         free(rows);
     }
     return particles;
@@ -87,7 +92,8 @@ deck_text trial_random_deck(test_random *random, int steps)
         "local function phase(x, y, z) return 2 * math.pi * (x / size[1] + y / size[2] - z / size[3]) end\n"
         "grid { cells = first(cells), size = first(size), tile = first(tile) }\n"
         "time { steps = %d }\n"
-        "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = %d, thermal = {0.9, 0.5, 0.7}, seed = %d }\n"
+        "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = %d, thermal = {0.9, 0.5, 0.7}, seed = %d "
+        "}\n"
         "species { name = 'i', charge = 2, mass = 9, temperature = 0.5, positions = 'e', drift = {0.3, -0.2, 0.1},\n"
         "          density = function(...) return math.max(0, 0.2 + math.sin(phase(...))) end }\n"
         "species { name = 'beam', charge = -1, mass = 1, density = 0.1, per_cell = 3, load = 'quiet', thermal = 0.1,\n"
@@ -103,7 +109,7 @@ deck_text trial_random_deck(test_random *random, int steps)
     }
     int per_cell = random_between(random, 1, 7);
     deck_text deck;
-    snprintf(deck.text, sizeof deck.text, form, dims, cells[0], cells[1], cells[2], tile[0], tile[1], tile[2], steps, per_cell,
-             random_between(random, 0, 1000));
+    snprintf(deck.text, sizeof deck.text, form, dims, cells[0], cells[1], cells[2], tile[0], tile[1], tile[2], steps,
+             per_cell, random_between(random, 0, 1000));
     return deck;
 }

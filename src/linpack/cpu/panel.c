@@ -16,6 +16,10 @@ static void copy_tiles(const panel_work *work, range which, int64_t first_row, c
         for (int64_t s = strips.begin; s < strips.end; s++) {
             cpu_strip strip = matrix->strips[s];
             double *in_strip = strip_row(strip, first_row + (tile - which.begin) * LU_TILE);
+            for (int64_t i = 0; i < strip.width * LU_TILE; i += LU_TILE) { /* too many streams for the hardware */
+                __builtin_prefetch(in_strip + LU_TILE * strip.width + i);
+                __builtin_prefetch(in_tile + work->tiles.pitch + i, 1);
+            }
             if (direction == INTO_TILES)
                 matrix->on_strips->transpose(in_strip, strip.width, LU_TILE, strip.width, in_tile, LU_TILE);
             else

@@ -45,8 +45,8 @@ static void pack_field(const pack_job *job, const pic_parcel *parcel)
     const pic_domain *domain = job->state->domain;
     const node_values *field = published_for(job->state, job->pass_number, parcel)->field;
     box_region region = tiling_given_region(domain->tiling, &domain->tiles[parcel->tile].shape, parcel->direction);
-    node_values *next =
-        buffer_at(job->messages.fields, parcel->offset + parcel_label_bytes(job->state->deck->species_count));
+    char *label = (char *)job->messages.fields.host + parcel->offset;
+    node_values *next = (node_values *)(label + parcel_label_bytes(job->state->deck->species_count));
     FOR_EACH_ROW (domain->tiling, region, first)
         for (int node = first; node < first + region.extent[0]; node++)
             *next++ = field[node];
@@ -58,7 +58,7 @@ static void pack_particles(const pack_job *job)
     for (int64_t i = job->parcels.begin; i < job->parcels.end; i++) {
         const pic_parcel *parcel = &job->state->domain->parcels[OUTGOING][i];
         const publication *published = published_for(job->state, job->pass_number, parcel);
-        int64_t *label = buffer_at(job->messages.fields, parcel->offset);
+        int64_t *label = (int64_t *)((char *)job->messages.fields.host + parcel->offset);
         label[0] = words;
         for (int species = 0; species < job->state->deck->species_count; species++) {
             range rows = leavers_in(published, parcel, species);
