@@ -1,12 +1,12 @@
 # One library a folder. Each links only those below it: cli -> linpack, pic -> node -> base.
 
 add_library(martlet_base STATIC
-    base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sandbox.c
-    base/status.c base/suggest.c base/text_file.c base/units.c)
+    base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sample.c
+    base/script_sandbox.c base/script_text.c base/status.c base/suggest.c base/text_file.c base/units.c)
 target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)
 
 add_library(martlet_node STATIC
-    node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/memory_fit.c node/memory_limit.c
+    node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/memory_fit.c node/memory_limit.c
     node/message.c node/node.c node/peak.c node/placement.c)
 martlet_add_kernels(martlet_node node/peak_kernel.c)
 target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C)
@@ -34,6 +34,8 @@ add_library(martlet_pic_cpu STATIC
     pic/cpu/load.c pic/cpu/measure.c pic/cpu/messages.c pic/cpu/neighbours.c pic/cpu/particle_list.c pic/cpu/pass.c
     pic/cpu/prefetch.c pic/cpu/state.c pic/cpu/table.c)
 martlet_add_kernels(martlet_pic_cpu pic/cpu/field_kernels.c pic/cpu/particle_kernels.c)
+# Ranks on different instruction sets must round their copies of a guard node alike, and not all can fuse.
+set_source_files_properties(pic/cpu/field_kernels.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
 
 add_library(martlet_cli STATIC

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,16 +52,29 @@ json_t *record_text(const char *text)
     return string;
 }
 
-/* The file that is written first. A link, a pipe or a device such as /dev/stdout is written in place. */
-static bool draft_path(const char *path, char draft[PATH_MAX])
+typedef enum { TARGET_FILE, TARGET_STREAM, TARGET_OTHER } target_kind;
+
+static bool is_open_as(const struct stat *file, int descriptor)
+{
+    struct stat open_file;
+    return fstat(descriptor, &open_file) == 0 && open_file.st_dev == file->st_dev && open_file.st_ino == file->st_ino;
+}
+
+/* /dev/stdout is a stream even when it leads to a log file. */
+static target_kind kind_of(const char *path)
 {
     struct stat existing;
-    bool in_place = lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode);
-    if (in_place)
-        snprintf(draft, PATH_MAX, "%s", path);
-    else
-        snprintf(draft, PATH_MAX, "%s.%d.part", path, (int)getpid());
-    return !in_place;
+    if (stat(path, &existing) != 0)
+        return *path ? TARGET_FILE : TARGET_OTHER;
+    if (S_ISDIR(existing.st_mode))
+        return TARGET_OTHER;
+    if (!S_ISREG(existing.st_mode) || is_open_as(&existing, STDOUT_FILENO) || is_open_as(&existing, STDERR_FILENO))
+        return TARGET_STREAM;
+    FILE *file = fopen(path, "r");
+    int first = file ? fgetc(file) : 0;
+    if (file)
+        fclose(file);
+    return first == '{' || first == EOF ? TARGET_FILE : TARGET_OTHER;
 }
 
 static martlet_status cannot_write(martlet_status status, const char *path)
@@ -70,30 +82,52 @@ static martlet_status cannot_write(martlet_status status, const char *path)
     return MARTLET_FAIL(status, "%s: cannot write the record: %s", path, strerror(errno));
 }
 
-martlet_status record_check_writable(const char *path)
+/* Writes a draft beside the file, or beside the one that it links to. Then moves it there, or else removes it. */
+static bool write_draft(const json_t *record, const char *path, bool keep)
 {
-    char draft[PATH_MAX];
-    struct stat target;
-    if (*path == '\0' || (stat(path, &target) == 0 && S_ISDIR(target.st_mode)))
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%s\" is not a file name for the record", path);
-    if (!draft_path(path, draft))
-        return access(path, W_OK) == 0 ? MARTLET_OK : cannot_write(MARTLET_BAD_INPUT, path);
-    FILE *file = fopen(draft, "w");
-    if (!file)
-        return cannot_write(MARTLET_BAD_INPUT, path);
-    fclose(file);
+    char resolved[PATH_MAX];
+    char draft[PATH_MAX + 32];
+    const char *target = realpath(path, resolved) ? resolved : path;
+    snprintf(draft, sizeof draft, "%s.%d.part", target, (int)getpid());
+    bool written = json_dump_file(record, draft, JSON_INDENT(2)) == 0 && (!keep || rename(draft, target) == 0);
+    int cause = errno;
     unlink(draft);
-    return MARTLET_OK;
+    errno = cause;
+    return written;
 }
 
-martlet_status record_write(const json_t *record, const char *path)
+static bool append_to_stream(const json_t *record, const char *path)
 {
-    char draft[PATH_MAX];
-    bool replace = draft_path(path, draft);
-    if (json_dump_file(record, draft, JSON_INDENT(2)) == 0 && (!replace || rename(draft, path) == 0))
-        return MARTLET_OK;
-    martlet_status status = cannot_write(MARTLET_FAILED, path);
-    if (replace)
-        unlink(draft);
-    return status;
+    fflush(NULL);
+    FILE *stream = fopen(path, "a");
+    if (!stream)
+        return false;
+    bool written = json_dumpf(record, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF;
+    return fclose(stream) == 0 && written;
+}
+
+static martlet_status refuse_other(martlet_status status, const char *path)
+{
+    return MARTLET_FAIL(status, "the record will not replace \"%s\", which is not one; name another file", path);
+}
+
+martlet_status record_check_writable(const char *path)
+{
+    target_kind kind = kind_of(path);
+    if (kind == TARGET_OTHER)
+        return refuse_other(MARTLET_BAD_INPUT, path);
+    json_t *empty = json_object();
+    bool writable = kind == TARGET_STREAM ? access(path, W_OK) == 0 : write_draft(empty, path, false);
+    json_decref(empty);
+    return writable ? MARTLET_OK : cannot_write(MARTLET_BAD_INPUT, path);
+}
+
+martlet_status record_write(const json_t *record, const char *path, bool is_final)
+{
+    target_kind kind = kind_of(path);
+    if (kind == TARGET_OTHER)
+        return refuse_other(MARTLET_FAILED, path);
+    bool written =
+        kind == TARGET_STREAM ? !is_final || append_to_stream(record, path) : write_draft(record, path, true);
+    return written ? MARTLET_OK : cannot_write(MARTLET_FAILED, path);
 }

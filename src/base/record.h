@@ -5,6 +5,7 @@
 #include "base/status.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 
 enum { RECORD_FORMAT = 1 };
 
@@ -32,7 +33,7 @@ json_t *record_text(const char *text);
 /* For use before a long run, so that its record is not lost at the end. */
 martlet_status record_check_writable(const char *path);
 
-/* A regular file is replaced whole or not at all. */
-martlet_status record_write(const json_t *record, const char *path);
+/* A file is replaced whole or not at all, and only if it is a record or empty. A stream gets only the final version. */
+martlet_status record_write(const json_t *record, const char *path, bool is_final);
 
 #endif

@@ -1,49 +1,15 @@
 #include "base/memory.h"
 #include "base/script_private.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILE_INSTRUCTIONS = 100000000, SAMPLE_INSTRUCTIONS = 10000000 };
-
-static bool is_name_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
-static bool assigns_key(const char *text, const char *at, const char *key)
-{
-    if ((at > text && is_name_character(at[-1])) || strncmp(at, key, strlen(key)) != 0)
-        return false;
-    at += strlen(key);
-    at += strspn(at, " \t");
-    return at[0] == '=' && at[1] != '=';
-}
-
-/* Lua keeps no line for a table's key, so this looks for "key =" in the braces that open at the section's line. */
-static int line_of_key(const char *text, int section_line, const char *key)
-{
-    int line = 1;
-    int depth = 0;
-    for (const char *at = text; *at && (line <= section_line || depth > 0); at++) {
-        if (strncmp(at, "--", 2) == 0)
-            at += strcspn(at, "\r\n") - 1;
-        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-        if (line < section_line)
-            continue;
-        depth += (*at == '{') - (*at == '}');
-        if (depth > 0 && assigns_key(text, at, key))
-            return line;
-    }
-    return section_line;
-}
+enum { FILE_INSTRUCTIONS = 100000000 };
 
 martlet_status script_blame(const lua_script *script, int line, const char *key)
 {
     return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:%d: %s", script->source.path,
-                        key ? line_of_key(script->source.text, line, key) : line, martlet_message());
+                        key ? text_line_of_key(script->source.text, line, key) : line, martlet_message());
 }
 
 /* The closure's values are the section's index and the line of its last call. */
@@ -60,8 +26,12 @@ static martlet_status read_section(lua_State *lua)
     lua_pushinteger(lua, line);
     lua_replace(lua, lua_upvalueindex(2));
     void *target = NULL;
-    if (section->begin(script->context, line, &target) != MARTLET_OK)
+    if (script->is_replica) { /* it reads only to register the same functions under the same numbers */
+        target = lua_newuserdatauv(lua, section->bytes, 0);
+        lua_insert(lua, 1);
+    } else if (section->begin(script->context, line, &target) != MARTLET_OK) {
         return script_blame(script, line, NULL);
+    }
     return fields_read(lua, section, line, target);
 }
 
@@ -89,10 +59,26 @@ static int furnish(lua_State *lua)
     return 0;
 }
 
-static int check_settings(lua_State *lua)
+/* To Lua, species = { ... } is a good assignment, and the plasma would run without it. */
+static martlet_status check_sections_intact(lua_State *lua)
+{
+    const lua_script *script = script_of(lua);
+    lua_pushglobaltable(lua);
+    for (const script_section *section = script->sections; section->name; section++, lua_pop(lua, 1)) {
+        lua_pushstring(lua, section->name);
+        lua_rawget(lua, -2);
+        if (lua_tocfunction(lua, -1) != call_section)
+            return SCRIPT_REFUSE(script, text_line_of_global(script->source.text, section->name), NULL,
+                                 "%s is a section, not a variable; write %s { ... } with no =", section->name,
+                                 section->name);
+    }
+    return MARTLET_OK;
+}
+
+static int check_afterwards(lua_State *lua)
 {
     lua_script *script = script_of(lua);
-    if (params_check_settings(lua) != MARTLET_OK)
+    if (check_sections_intact(lua) != MARTLET_OK || params_check_settings(lua) != MARTLET_OK)
         snprintf(script->refusal, sizeof script->refusal, "%s", martlet_message());
     return 0;
 }
@@ -100,22 +86,23 @@ static int check_settings(lua_State *lua)
 static martlet_status run_file(lua_script *script)
 {
     lua_pushcfunction(script->lua, furnish);
-    MARTLET_TRY(sandbox_call(script, 0, 0, FILE_INSTRUCTIONS, 1));
+    MARTLET_TRY(sandbox_call(script, 0, FILE_INSTRUCTIONS, 1));
     const char *text = script->source.text;
     int error = luaL_loadbufferx(script->lua, text, strlen(text), "=" SCRIPT_CHUNK, "t");
     if (error != LUA_OK)
         return sandbox_explain(script, error, 1);
-    MARTLET_TRY(sandbox_call(script, 0, 0, FILE_INSTRUCTIONS, 1));
-    lua_pushcfunction(script->lua, check_settings);
-    return sandbox_call(script, 0, 0, FILE_INSTRUCTIONS, 1);
+    MARTLET_TRY(sandbox_call(script, 0, FILE_INSTRUCTIONS, 1));
+    lua_pushcfunction(script->lua, check_afterwards);
+    return sandbox_call(script, 0, FILE_INSTRUCTIONS, 1);
 }
 
-martlet_status script_open(const script_source *source, const script_section *sections, void *context,
-                           lua_script **script)
+static martlet_status start(lua_script outline, lua_script **script)
 {
     MARTLET_TRY(MEMORY_NEW(*script, 1));
     lua_script *self = *script;
-    *self = (lua_script){*source, sections, context, .turn = PTHREAD_MUTEX_INITIALIZER};
+    *self = outline;
+    self->idle = self;
+    pthread_mutex_init(&self->idle_lock, NULL);
     self->lua = sandbox_create(self);
     if (!self->lua)
         return MARTLET_FAIL(MARTLET_FAILED, "out of memory: could not start Lua");
@@ -124,60 +111,23 @@ martlet_status script_open(const script_source *source, const script_section *se
     return *self->refusal ? MARTLET_FAIL(MARTLET_BAD_INPUT, "%s", self->refusal) : status;
 }
 
+martlet_status script_open(const script_source *source, const script_section *sections, void *context,
+                           lua_script **script)
+{
+    return start((lua_script){*source, sections, context}, script);
+}
+
+martlet_status script_replicate(const lua_script *original, lua_script **replica)
+{
+    return start((lua_script){original->source, original->sections, .is_replica = true}, replica);
+}
+
 void script_close(lua_script *script)
 {
-    if (script && script->lua)
-        lua_close(script->lua);
-    free(script);
-}
-
-/* Takes `width` numbers, or one list of them, from an otherwise empty stack. Returns what is wrong, or NULL. */
-static const char *take_results(lua_State *lua, int width, double *values)
-{
-    if (width > 1 && lua_gettop(lua) == 1 && lua_istable(lua, 1) && lua_rawlen(lua, 1) == (size_t)width) {
-        for (int i = 0; i < width; i++)
-            lua_rawgeti(lua, 1, i + 1);
-        lua_remove(lua, 1);
+    for (lua_script *state = script ? script->idle : NULL, *next = NULL; state; state = next) {
+        next = state->next_idle;
+        if (state->lua)
+            lua_close(state->lua);
+        free(state);
     }
-    for (int i = 0; i < width; i++) {
-        if (lua_gettop(lua) != width || lua_type(lua, i + 1) != LUA_TNUMBER)
-            return width == 1 ? "not one number" : "not three numbers";
-        values[i] = lua_tonumber(lua, i + 1);
-        if (!isfinite(values[i]))
-            return isnan(values[i]) ? "NaN" : "infinite";
-    }
-    return NULL;
-}
-
-static martlet_status sample_once(lua_script *script, const script_profile *profile, const char *what, int width,
-                                  const double point[3], double *values)
-{
-    lua_State *lua = script->lua;
-    lua_settop(lua, 0);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, profile->function);
-    for (int axis = 0; axis < 3; axis++)
-        lua_pushnumber(lua, point[axis]);
-    MARTLET_TRY(sandbox_call(script, 3, LUA_MULTRET, SAMPLE_INSTRUCTIONS, profile->line));
-    const char *fault = take_results(lua, width, values);
-    if (fault)
-        return SCRIPT_REFUSE(script, profile->line, NULL, "%s is %s at (%g, %g, %g)", what, fault, point[0], point[1],
-                             point[2]);
-    return MARTLET_OK;
-}
-
-martlet_status script_sample(lua_script *script, const script_profile *profile, const char *what, int width,
-                             int64_t count, const double (*points)[3], double *values)
-{
-    if (!profile->function) {
-        for (int64_t i = 0; i < count * width; i += width)
-            for (int k = 0; k < width; k++)
-                values[i + k] = profile->values[k];
-        return MARTLET_OK;
-    }
-    martlet_status status = MARTLET_OK;
-    pthread_mutex_lock(&script->turn);
-    for (int64_t i = 0; i < count && status == MARTLET_OK; i++)
-        status = sample_once(script, profile, what, width, points[i], values + i * width);
-    pthread_mutex_unlock(&script->turn);
-    return status;
 }

@@ -66,6 +66,7 @@ typedef struct script_field { // NOLINT(clang-analyzer-optin.performance.Padding
 typedef struct {
     const char *name;
     const script_field *fields;
+    size_t bytes; /* of its struct */
     bool repeats;
     /* Gives the struct to fill for a call at this line, with its defaults in place. */
     martlet_status (*begin)(void *context, int line, void **target);
@@ -85,7 +86,7 @@ void script_close(lua_script *script);
 
 /*
  * Evaluates a profile at `count` points, `width` finite numbers for each. `what` names it in messages.
- * Threads may call this at once; they take turns.
+ * Threads may call this at once.
  */
 martlet_status script_sample(lua_script *script, const script_profile *profile, const char *what, int width,
                              int64_t count, const double (*points)[3], double *values);

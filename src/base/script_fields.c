@@ -187,6 +187,11 @@ martlet_status fields_read(lua_State *lua, const script_section *section, int li
         MARTLET_TRY(check_key(lua, section, line));
     for (const script_field *field = section->fields; field->key; field++, lua_pop(lua, 1)) {
         bool given = lua_getfield(lua, -1, field->key) != LUA_TNIL;
+        if (!given && text_expects_value(script_of(lua)->source.text, line, field->key))
+            return SCRIPT_REFUSE(script_of(lua), line, field->key,
+                                 "%s: %s has no value; is a name after its = misspelt? "
+                                 "If that is meant, add \"or nil\"",
+                                 section->name, field->key);
         if (!given && field->required)
             return SCRIPT_REFUSE(script_of(lua), line, NULL, "%s needs the key \"%s\"", section->name, field->key);
         if (given && (field->kind == SCRIPT_ROWS ? read_rows : read_plain)(lua, field, line, target) != MARTLET_OK)

@@ -21,7 +21,11 @@ struct lua_script {
     int64_t allowance; /* instructions left for this call */
     bool file_has_run;
     char refusal[STATUS_MESSAGE_BYTES]; /* the first by a section, which a pcall in the file must not swallow */
-    pthread_mutex_t turn;
+
+    /* The original heads a list of the states that no thread is using: itself, and its replicas. */
+    bool is_replica;
+    pthread_mutex_t idle_lock;
+    lua_script *idle, *next_idle;
 };
 
 static inline lua_script *script_of(lua_State *lua)
@@ -29,15 +33,25 @@ static inline lua_script *script_of(lua_State *lua)
     return *(lua_script **)lua_getextraspace(lua);
 }
 
+/* script.c. Runs the file again in a new state, without its effects. Close it even on failure. */
+martlet_status script_replicate(const lua_script *original, lua_script **replica);
+
 /* script_sandbox.c */
 lua_State *sandbox_create(lua_script *script);
 /* Sets up the globals. It may raise a Lua error. */
 void sandbox_furnish(lua_State *lua);
-/* Like lua_pcall, within so many instructions, and with any error as the message. `line` stands in if it has none. */
-martlet_status sandbox_call(lua_script *script, int arguments, int results, int64_t instructions, int line);
+/* Like lua_pcall with no results, within so many instructions, and with any error as the message. `line` stands in if
+ * it has none. */
+martlet_status sandbox_call(lua_script *script, int arguments, int64_t instructions, int line);
 martlet_status sandbox_explain(lua_script *script, int error, int line);
 /* The line that the file has reached. */
 int sandbox_line(lua_State *lua);
+
+/* script_text.c. A key that cannot be found gives the section's line. */
+int text_line_of_key(const char *text, int section_line, const char *key);
+int text_line_of_global(const char *text, const char *name);
+/* Whether the section has `key = ...` on a line that does not say nil. */
+bool text_expects_value(const char *text, int section_line, const char *key);
 
 /* script_params.c */
 void params_furnish(lua_State *lua);

@@ -51,9 +51,9 @@ lua_State *sandbox_create(lua_script *script)
     return lua;
 }
 
-static const char *const withheld[] = {"os",           "io",     "require",      "package",   "dofile",
-                                       "loadfile",     "load",   "debug",        "coroutine", "collectgarbage",
-                                       "setmetatable", "xpcall", "getmetatable", NULL};
+static const char *const withheld[] = {"os",           "io",     "require", "package",      "dofile",
+                                       "loadfile",     "load",   "debug",   "coroutine",    "collectgarbage",
+                                       "setmetatable", "xpcall", "next",    "getmetatable", NULL};
 
 static int undefined_variable(lua_State *lua)
 {
@@ -79,11 +79,57 @@ static int refuse_random(lua_State *lua)
 
 static int print_to_log(lua_State *lua)
 {
-    FILE *log = script_of(lua)->source.log;
+    const lua_script *script = script_of(lua);
+    FILE *log = script->is_replica && !script->file_has_run ? NULL : script->source.log;
     int count = lua_gettop(lua);
     for (int i = 1; log && i <= count; i++, lua_pop(lua, 1))
         fprintf(log, "%s%c", luaL_tolstring(lua, i, NULL), i < count ? '\t' : '\n');
     return 0;
+}
+
+static int key_comes_first(lua_State *lua)
+{
+    int type = lua_type(lua, 1);
+    if (type != lua_type(lua, 2))
+        lua_pushboolean(lua, type < lua_type(lua, 2));
+    else
+        lua_pushboolean(lua, type == LUA_TBOOLEAN ? lua_toboolean(lua, 1) < lua_toboolean(lua, 2)
+                                                  : lua_compare(lua, 1, 2, LUA_OPLT));
+    return 1;
+}
+
+/* The closure's values are the sorted keys, and how many have been given. */
+static int next_sorted_key(lua_State *lua)
+{
+    lua_Integer given = lua_tointeger(lua, lua_upvalueindex(2)) + 1;
+    lua_pushinteger(lua, given);
+    lua_replace(lua, lua_upvalueindex(2));
+    if (lua_rawgeti(lua, lua_upvalueindex(1), given) == LUA_TNIL)
+        return 1;
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, 1);
+    return 2;
+}
+
+/* Lua's own order changes from one process to the next, so ranks would disagree on, say, which species is which. */
+static int sorted_pairs(lua_State *lua)
+{
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_settop(lua, 1);
+    lua_newtable(lua);
+    lua_Integer count = 0;
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+        lua_pushvalue(lua, -2);
+        lua_rawseti(lua, 2, ++count);
+    }
+    lua_pushvalue(lua, lua_upvalueindex(1)); /* table.sort */
+    lua_pushvalue(lua, 2);
+    lua_pushcfunction(lua, key_comes_first);
+    lua_call(lua, 2, 0);
+    lua_pushinteger(lua, 0);
+    lua_pushcclosure(lua, next_sorted_key, 2);
+    lua_insert(lua, 1);
+    return 2;
 }
 
 void sandbox_furnish(lua_State *lua)
@@ -98,6 +144,9 @@ void sandbox_furnish(lua_State *lua)
         lua_setglobal(lua, *name);
     }
     lua_register(lua, "print", print_to_log);
+    lua_getfield(lua, -3, "sort");
+    lua_pushcclosure(lua, sorted_pairs, 1);
+    lua_setglobal(lua, "pairs");
     lua_newtable(lua);
     luaL_setfuncs(lua, (luaL_Reg[]){{"__index", undefined_variable}, {0}}, 0);
     lua_setmetatable(lua, -2);
@@ -124,7 +173,7 @@ static int note_line(lua_State *lua)
     return 1;
 }
 
-martlet_status sandbox_call(lua_script *script, int arguments, int results, int64_t instructions, int line)
+martlet_status sandbox_call(lua_script *script, int arguments, int64_t instructions, int line)
 {
     lua_State *lua = script->lua;
     int handler = lua_gettop(lua) - arguments;
@@ -136,7 +185,7 @@ martlet_status sandbox_call(lua_script *script, int arguments, int results, int6
      */
     int events = LUA_MASKCOUNT | (script->file_has_run ? 0 : LUA_MASKCALL);
     lua_sethook(lua, count_instructions, events, INSTRUCTIONS_PER_COUNT);
-    int error = lua_pcall(lua, arguments, results, handler);
+    int error = lua_pcall(lua, arguments, 0, handler);
     lua_remove(lua, handler);
     return error == LUA_OK ? MARTLET_OK : sandbox_explain(script, error, script->line_reached);
 }

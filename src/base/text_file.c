@@ -3,6 +3,7 @@
 #include "base/units.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,19 +38,18 @@ martlet_status text_file_read(const char *path, int64_t most_bytes, char **text)
     return status;
 }
 
-bool text_file_number(const char *path, const char *key, double *value)
+double text_file_number(const char *directory, const char *name, const char *key, double otherwise)
 {
-    FILE *file = fopen(path, "r");
+    char line[2 * PATH_MAX];
+    snprintf(line, sizeof line, "%s/%s", directory, name);
+    FILE *file = fopen(line, "r");
     if (!file)
-        return false;
-    char line[256];
+        return otherwise;
     bool found = false;
     while (!found && fgets(line, sizeof line, file))
         found = strncmp(line, key, strlen(key)) == 0;
     fclose(file);
-    if (!found)
-        return false;
-    char *end = NULL;
-    *value = strtod(line + strlen(key), &end);
-    return end != line + strlen(key);
+    char *end = line + strlen(key);
+    double value = found ? strtod(end, &end) : 0;
+    return end != line + strlen(key) ? value : otherwise;
 }

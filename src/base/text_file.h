@@ -10,7 +10,7 @@
 /* Reads a whole ASCII or UTF-8 file, less any byte-order mark. The caller frees the text, even on failure. */
 martlet_status text_file_read(const char *path, int64_t most_bytes, char **text);
 
-/* The number after `key` on the first line that starts with it, if there is such a file, line and number. */
-bool text_file_number(const char *path, const char *key, double *value);
+/* The number after `key` on the first line that starts with it; `otherwise` without such a file, line and number. */
+double text_file_number(const char *directory, const char *name, const char *key, double otherwise);
 
 #endif

@@ -24,7 +24,7 @@ void command_note(const invocation *call, const char *format, ...)
 
 martlet_status command_save(const invocation *call, const json_t *record)
 {
-    return call->is_root && call->json_path ? record_write(record, call->json_path) : MARTLET_OK;
+    return call->is_root && call->json_path ? record_write(record, call->json_path, true) : MARTLET_OK;
 }
 
 static martlet_status join_job(invocation *call)

@@ -1,4 +1,5 @@
 /* martlet linpack: plans a suite of tests, refuses one that cannot run, and runs and reports the rest. */
+#include "base/record.h"
 #include "cli/hpl_output.h"
 #include "cli/linpack_options.h"
 #include "cli/linpack_record.h"
@@ -9,7 +10,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const invocation *call;
@@ -22,20 +22,13 @@ typedef struct {
     /* On the root alone. */
     FILE *out;
     json_t *record;
+    double next_save;
 } linpack_run;
 
 static martlet_status output_failed(const linpack_run *run, martlet_status status)
 {
     const char *name = run->suite.output == OUTPUT_FILE ? run->suite.output_file : "output";
     return MARTLET_FAIL(status, "%s: cannot write the results: %s", name, strerror(errno));
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static martlet_status open_output(linpack_run *run)
@@ -45,8 +38,6 @@ static martlet_status open_output(linpack_run *run)
         run->out = suite->output == OUTPUT_STDERR ? stderr : stdout;
         return MARTLET_OK;
     }
-    if (is_same_file(suite->output_file, run->call->operand))
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: it names itself as the output file", run->call->operand);
     run->out = fopen(suite->output_file, "w");
     if (!run->out)
         return output_failed(run, MARTLET_BAD_INPUT);
@@ -71,7 +62,11 @@ static martlet_status report_result(linpack_run *run, const lu_result *result)
     run->verdicts[result->verdict]++;
     linpack_record_add(run->record, result);
     hpl_print_result(run->out, result);
-    return flush_output(run);
+    MARTLET_TRY(flush_output(run));
+    if (!run->call->json_path || MPI_Wtime() < run->next_save)
+        return MARTLET_OK;
+    run->next_save = MPI_Wtime() + 1; /* a job that is killed keeps its finished tests, and tiny ones are not slowed */
+    return record_write(run->record, run->call->json_path, false);
 }
 
 static martlet_status end_report(linpack_run *run)
@@ -115,6 +110,7 @@ static martlet_status run_tests(linpack_run *run)
 static martlet_status review(const linpack_run *run)
 {
     MARTLET_TRY(review_grids(run->call, &run->suite));
+    MARTLET_TRY(review_output(run->call, &run->suite));
     return review_memory(run->call, &run->machine, &run->suite);
 }
 
@@ -144,7 +140,7 @@ static martlet_status plan(linpack_run *run)
     return plan_complete(&run->machine, settings->memory, &run->suite);
 }
 
-/* Whatever was measured is saved, however the run ends. */
+/* Whatever was measured is saved, even if the run fails. */
 static martlet_status plan_and_run(linpack_run *run)
 {
     MARTLET_TRY(plan(run));

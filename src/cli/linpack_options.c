@@ -5,7 +5,6 @@
 #include "linpack/hpl_dat.h"
 #include "node/message.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,8 +26,8 @@ static martlet_status take_grid(const char *text, void *settings)
     char extra = 0;
     if (sscanf(text, " %15[0-9] %*1[xX] %15[0-9] %c", p, q, &extra) != 2)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a grid such as 2x4", text);
-    MARTLET_TRY(units_parse_integer(p, 1, INT_MAX, &chosen->p));
-    return units_parse_integer(q, 1, INT_MAX, &chosen->q);
+    MARTLET_TRY(units_parse_integer(p, 1, GRID_LONGEST_SIDE, &chosen->p));
+    return units_parse_integer(q, 1, GRID_LONGEST_SIDE, &chosen->q);
 }
 
 static martlet_status take_memory(const char *text, void *settings)

@@ -3,8 +3,12 @@
 #include "base/units.h"
 #include "node/message.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static martlet_status refuse(const invocation *call, const suite_list *source)
 {
@@ -29,6 +33,39 @@ martlet_status review_grids(const invocation *call, const lu_suite *suite)
         return refuse(call, p);
     }
     return MARTLET_OK;
+}
+
+static bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* Leaves the file as it was, or absent. */
+static martlet_status check_output_file(const invocation *call, const char *path)
+{
+    struct stat file;
+    bool existed = stat(path, &file) == 0;
+    if (existed && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
+        return MARTLET_OK;
+    FILE *probe = fopen(path, "a");
+    if (!probe)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot write the output file, %s: %s", path, strerror(errno));
+    bool clashes = fstat(fileno(probe), &file) == 0 &&
+                   (is_same_file(call->operand, &file) || is_same_file(call->json_path, &file));
+    fclose(probe);
+    if (!existed)
+        unlink(path);
+    if (clashes)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "the output file, %s, is also the input or the record", path);
+    return MARTLET_OK;
+}
+
+martlet_status review_output(const invocation *call, const lu_suite *suite)
+{
+    bool checks = call->is_root && suite->output == OUTPUT_FILE;
+    return message_agree(call->world,
+                         checks ? status_at(call->operand, check_output_file(call, suite->output_file)) : MARTLET_OK);
 }
 
 martlet_status review_memory(const invocation *call, const lu_machine *machine, const lu_suite *suite)

@@ -11,7 +11,9 @@ martlet_status rank_summary_measure(const invocation *call, cpu_update_kind want
 {
     MARTLET_TRY(node_open(call->world, call->threads, node));
     *summary = (rank_summary){.rank = node->description, .memory_bytes = node->shared_memory.bytes};
-    return message_agree(call->world, cpu_probe(node, wanted, &summary->rates));
+    MARTLET_TRY(message_agree(call->world, cpu_probe(node, wanted, &summary->rates)));
+    node_read_memory(node);
+    return MARTLET_OK;
 }
 
 static const struct {

@@ -6,6 +6,8 @@
 
 #include <mpi.h>
 
+enum { GRID_LONGEST_SIDE = 1000000 };
+
 typedef struct {
     int p, q;
     bool column_major;                        /* consecutive ranks go down a column, not along a row */

@@ -47,8 +47,8 @@ static const field fields[SETTING_LINES] = {
     COUNTED_LIST(LIST_NB, "NBs", 1, LU_LARGEST_NB),
     {FIELD_PMAP, 0, "PMAP", 0, 1},
     COUNT_FIELD("grids"),
-    {FIELD_LIST, LIST_P, "the Ps", 1, INT_MAX},
-    {FIELD_LIST, LIST_Q, "the Qs", 1, INT_MAX},
+    {FIELD_LIST, LIST_P, "the Ps", 1, GRID_LONGEST_SIDE},
+    {FIELD_LIST, LIST_Q, "the Qs", 1, GRID_LONGEST_SIDE},
     {FIELD_THRESHOLD, 0, "the threshold", 0, 0},
     COUNTED_LIST(LIST_PFACT, "PFACTs", 0, 2),
     COUNTED_LIST(LIST_NBMIN, "NBMINs", 1, LARGEST_HINT),
@@ -103,14 +103,14 @@ static source_lines split_lines(char *text)
     return source;
 }
 
-/* Empty at the end of the line or at a # that starts a label. */
-static const char *next_word(source_line *line)
+/* Ends at a space, or at `stop`. */
+static const char *next_word(source_line *line, char stop)
 {
     char *word = line->text;
     char *end = word;
-    while (*end && *end != '#' && space_length(end) == 0)
+    while (*end && *end != stop && space_length(end) == 0)
         end++;
-    line->text = *end == '#' ? end : skip_spaces(end);
+    line->text = *end == stop ? end : skip_spaces(end);
     *end = '\0';
     return word;
 }
@@ -120,13 +120,19 @@ static bool starts_with_number(const char *text)
     return isdigit((unsigned char)text[strspn(text, "+-.")]);
 }
 
-/* Titles may be blank. The output file's name is the line before the first three that start with numbers. */
+static bool starts_with_integer(const char *text)
+{
+    size_t length = strspn(text, "+-0123456789");
+    return length > 0 && (text[length] == '\0' || text[length] == '#' || space_length(text + length) > 0);
+}
+
+/* Titles may be blank. The output file's name is the line before the device and the count and list of Ns. */
 static int count_titles(const source_lines *source)
 {
     for (int titles = 0; titles < TITLE_LINES && titles + 3 < source->count; titles++) {
         const source_line *line = &source->lines[titles];
-        if (!starts_with_number(line[0].text) && starts_with_number(line[1].text) && starts_with_number(line[2].text) &&
-            starts_with_number(line[3].text))
+        if (!starts_with_integer(line[0].text) && starts_with_integer(line[1].text) &&
+            starts_with_integer(line[2].text) && starts_with_number(line[3].text))
             return titles;
     }
     return TITLE_LINES;
@@ -140,7 +146,7 @@ static bool is_digit_group(const char *text)
 
 static martlet_status read_integer(source_line *line, const field *spec, int64_t *value)
 {
-    const char *word = next_word(line);
+    const char *word = next_word(line, '#');
     MARTLET_TRY(units_parse_integer(word, spec->least, spec->most, value));
     if (is_digit_group(line->text))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%s %.3s\" looks like one number; write it without the space", word,
@@ -168,7 +174,7 @@ static martlet_status read_list(source_line *line, const field *spec, announced_
 
 static martlet_status read_file_name(source_line *line, lu_suite *suite)
 {
-    if (snprintf(suite->output_file, SUITE_NAME_BYTES, "%s", next_word(line)) >= SUITE_NAME_BYTES)
+    if (snprintf(suite->output_file, SUITE_NAME_BYTES, "%s", next_word(line, '\0')) >= SUITE_NAME_BYTES)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "longer than the limit of %d bytes", SUITE_NAME_BYTES - 1);
     return MARTLET_OK;
 }
@@ -180,7 +186,7 @@ static martlet_status read_field(source_line *line, const field *spec, announced
     if (spec->kind == FIELD_LIST)
         return read_list(line, spec, *announced, &suite->lists[spec->list]);
     if (spec->kind == FIELD_THRESHOLD)
-        return units_parse_number(next_word(line), &suite->threshold);
+        return units_parse_number(next_word(line, '#'), &suite->threshold);
     int64_t value = 0;
     MARTLET_TRY(read_integer(line, spec, &value));
     if (spec->kind == FIELD_COUNT)

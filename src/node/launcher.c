@@ -1,8 +1,9 @@
 #include "node/launcher.h"
 
+#include "base/arith.h"
 #include "base/text_file.h"
+#include "node/message.h"
 
-#include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -20,6 +21,24 @@ bool launcher_is_present(void)
                                        "PALS_RANKID", "ALPS_APP_PE", "SLURM_STEP_ID", NULL});
 }
 
+/* Otherwise each process would take itself for a whole job, and the node's memory for its own. */
+static martlet_status check_ranks_found_each_other(void)
+{
+    static const char *const counts[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (int i = 0; i < COUNT_OF(counts); i++) {
+        const char *count = getenv(counts[i]);
+        if (!count)
+            continue;
+        if (strtol(count, NULL, 10) > 1 && comm_size(MPI_COMM_WORLD) == 1)
+            return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                                "%s is %.20s, but MPI sees one rank: the launcher does not match the MPI that "
+                                "Martlet was built with. Use that MPI's mpirun, or srun --mpi=pmix or pmi2",
+                                counts[i], count);
+        break;
+    }
+    return MARTLET_OK;
+}
+
 martlet_status launcher_start_mpi(void)
 {
     if (!launcher_is_present()) { /* a lone Open MPI rank needs no daemon, and no search for networks */
@@ -31,7 +50,7 @@ martlet_status launcher_start_mpi(void)
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
     if (level < MPI_THREAD_FUNNELED)
         return MARTLET_FAIL(MARTLET_FAILED, "this MPI does not allow threads; MPI_THREAD_FUNNELED is needed");
-    return MARTLET_OK;
+    return check_ranks_found_each_other();
 }
 
 /* Open MPI passes each of mpirun's placement options on in a variable. Other launchers bind only when asked. */
@@ -50,9 +69,8 @@ bool launcher_allocation(hwloc_topology_t topology, hwloc_cpuset_t allocation)
     if (!bound_by_default())
         return false;
     /* mpirun gives each rank a process group, so it is the parent of that group's leader, whatever wraps the rank. */
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/status", (int)getpgrp());
-    double launcher = 0;
-    return text_file_number(path, "PPid:", &launcher) && launcher > 0 &&
-           hwloc_get_proc_cpubind(topology, (pid_t)launcher, allocation, HWLOC_CPUBIND_PROCESS) == 0;
+    char leader[32];
+    snprintf(leader, sizeof leader, "/proc/%d", (int)getpgrp());
+    pid_t launcher = (pid_t)text_file_number(leader, "status", "PPid:", 0);
+    return launcher > 0 && hwloc_get_proc_cpubind(topology, launcher, allocation, HWLOC_CPUBIND_PROCESS) == 0;
 }

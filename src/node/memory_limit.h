@@ -16,7 +16,4 @@ memory_limit memory_limit_private(const char *proc_root);
 /* The most that this process has held so far, in bytes. */
 double memory_high_water(const char *proc_root);
 
-/* MARTLET_SYSFS, or /sys. */
-const char *sysfs_root(void);
-
 #endif

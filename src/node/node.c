@@ -1,10 +1,12 @@
 #include "node/node.h"
 
 #include "base/arith.h"
+#include "node/cgroup.h"
 #include "node/launcher.h"
 #include "node/message.h"
 #include "node/placement.h"
 
+#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,19 +43,21 @@ static void gather_masks(const compute_node *node, hwloc_cpuset_t *masks, unsign
 static void choose_share(compute_node *node, int rank, hwloc_cpuset_t *masks, unsigned long (*words)[MASK_WORDS])
 {
     gather_masks(node, masks, words, rank);
-    bool by_openmp = omp_get_proc_bind() != omp_proc_bind_false;
     hwloc_cpuset_t allocation = hwloc_bitmap_alloc();
     node_ranks ranks = {node->topology, masks, node->description.ranks_on_node, rank, NULL};
-    if (!by_openmp && launcher_allocation(node->topology, allocation))
+    if (launcher_allocation(node->topology, allocation))
         ranks.allocation = allocation;
     bool widened = placement_share(&ranks, node->share);
+    /* OpenMP knows only the mask that the rank started with, and would stack the ranks that share it. */
+    bool by_openmp = omp_get_proc_bind() != omp_proc_bind_false && hwloc_bitmap_isequal(node->share, masks[rank]);
     node->description.binding = by_openmp ? BINDING_OPENMP : widened ? BINDING_WIDENED : BINDING_GIVEN;
 
     int sharers = 0; /* more than one only if there are more ranks than cores */
     for (int i = 0; i < ranks.ranks; i++)
         sharers += hwloc_bitmap_isequal(masks[i], node->share);
     node->description.cores = placement_cores(node->topology, node->share);
-    node->description.threads = sharers > 1 ? 1 : (int)max64(node->description.cores, 1);
+    double quota = floor(cgroup_core_quota("/proc", sysfs_root()) / ranks.ranks);
+    node->description.threads = sharers > 1 ? 1 : (int)fmax(fmin(node->description.cores, quota), 1);
     hwloc_bitmap_free(allocation);
     for (int i = 0; i < ranks.ranks; i++)
         hwloc_bitmap_free(masks[i]);
@@ -103,6 +107,12 @@ static void describe(compute_node *node)
     snprintf(description->processor, sizeof description->processor, "%s", model ? model : "unknown processor");
 }
 
+void node_read_memory(compute_node *node)
+{
+    node->shared_memory = memory_limit_shared("/proc", sysfs_root());
+    node->private_memory = memory_limit_private("/proc");
+}
+
 martlet_status node_open(MPI_Comm world, int threads, compute_node *node)
 {
     *node = (compute_node){.neighbours = MPI_COMM_NULL};
@@ -112,8 +122,7 @@ martlet_status node_open(MPI_Comm world, int threads, compute_node *node)
     if (threads > 0 || (asked && *asked))
         node->description.threads = threads > 0 ? threads : omp_get_max_threads();
     node->description.threads = (int)min64(node->description.threads, omp_get_thread_limit());
-    node->shared_memory = memory_limit_shared("/proc", sysfs_root());
-    node->private_memory = memory_limit_private("/proc");
+    node_read_memory(node);
     cpu_options options = {
         .isa = node->description.isa,
         .threads = node->description.threads,

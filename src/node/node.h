@@ -26,7 +26,7 @@ typedef struct {
     hwloc_topology_t topology;
     hwloc_cpuset_t share;
     rank_description description;
-    memory_limit shared_memory, private_memory; /* as they were at the start */
+    memory_limit shared_memory, private_memory; /* as they were when last read */
     compute_device *cpu;
 } compute_node;
 
@@ -36,5 +36,8 @@ typedef struct {
  */
 martlet_status node_open(MPI_Comm world, int threads, compute_node *node);
 void node_close(compute_node *node);
+
+/* Reads the memory limits again: a first run of the threads and of a BLAS takes some that is never given back. */
+void node_read_memory(compute_node *node);
 
 #endif

@@ -26,10 +26,23 @@ static void select_cores(hwloc_topology_t topology, hwloc_const_cpuset_t set, ra
     hwloc_bitmap_and(selected, selected, set);
 }
 
-/* A default binding starts at the allocation's first core. Masks that do not were set after the launch. */
+static bool is_one_unit(hwloc_topology_t topology, hwloc_const_cpuset_t mask)
+{
+    const hwloc_obj_type_t units[] = {HWLOC_OBJ_CORE, HWLOC_OBJ_NUMANODE, HWLOC_OBJ_PACKAGE};
+    for (int i = 0; i < COUNT_OF(units); i++) {
+        hwloc_obj_t unit = hwloc_get_next_obj_covering_cpuset_by_type(topology, mask, units[i], NULL);
+        if (unit && hwloc_bitmap_isequal(unit->cpuset, mask))
+            return true;
+    }
+    return false;
+}
+
+/* A default binding starts with the allocation's first core, NUMA domain or socket. Any other was set after the launch.
+ */
 static bool should_widen(const node_ranks *node, hwloc_cpuset_t scratch)
 {
-    if (!node->allocation || !hwloc_bitmap_isset(node->masks[0], hwloc_bitmap_first(node->allocation)))
+    if (!node->allocation || !is_one_unit(node->topology, node->masks[0]) ||
+        !hwloc_bitmap_isset(node->masks[0], hwloc_bitmap_first(node->allocation)))
         return false;
     hwloc_bitmap_zero(scratch);
     for (int rank = 0; rank < node->ranks; rank++)

@@ -15,16 +15,18 @@ static void note_peaks(const pic_deck *deck, const double *densities, census_pea
 {
     double net[DECK_MOST_SPECIES];
     double frequency_squared = 0;
+    double largest = 0;
     for (int i = 0; i < deck->species_count; i++) {
         const deck_species *species = &deck->species[i];
         bool smooth = deck->species[species->leader].load == LOAD_QUIET && !species_is_weighted(species);
         net[i] = 0;
         net[species->leader] += smooth ? 0 : species->charge * densities[i];
+        largest = fmax(largest, fabs(species->charge * densities[i]));
         frequency_squared += species_frequency_squared(species, densities[i]);
         peaks->density[i] = fmax(peaks->density[i], densities[i]);
     }
     for (int i = 0; i < deck->species_count; i++)
-        peaks->charged = fmax(peaks->charged, net[i] != 0);
+        peaks->charged = fmax(peaks->charged, fabs(net[i]) > 1e-7 * largest);
     peaks->plasma_frequency_squared = fmax(peaks->plasma_frequency_squared, frequency_squared);
 }
 
@@ -40,6 +42,21 @@ static martlet_status sample_cell(const pic_deck *deck, const tile_shape *shape,
     return MARTLET_OK;
 }
 
+/* E needs no correction if none of its components changes along its own axis, as in a plane wave of light. */
+static martlet_status note_divergence(const pic_deck *deck, const tile_shape *shape, census_peaks *peaks)
+{
+    double points[4][3];
+    double e[4][3];
+    for (int i = 0; i < 4; i++)
+        for (int axis = 0; axis < 3; axis++)
+            points[i][axis] =
+                deck_coordinate(deck, axis, (double)shape->origin[axis] + shape->size[axis] * (i == axis ? 0.7 : 0.2));
+    MARTLET_TRY(script_sample(deck->script, &deck->fields.e, "E", 3, 4, points, e[0]));
+    for (int axis = 0; axis < 3; axis++)
+        peaks->charged = fmax(peaks->charged, e[axis][axis] != e[3][axis]);
+    return MARTLET_OK;
+}
+
 martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, int stride, pic_census *census)
 {
     enum { SCATTER = 7919 }; /* a prime, so that the samples fall in no pattern */
@@ -51,7 +68,7 @@ martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, in
         MARTLET_TRY(sample_cell(deck, shape, (int)((int64_t)sample * SCATTER % cells), densities));
         note_peaks(deck, densities, &census->peaks);
         for (int i = 0; i < deck->species_count; i++)
-            occupied[i] += densities[i] > 0;
+            occupied[i] += weight_for_density(&deck->species[i], densities[i]) > 0;
     }
     for (int i = 0; i < deck->species_count; i++) {
         census->species[i].particles += (double)deck->species[i].per_cell * cells * occupied[i] / samples;
@@ -59,7 +76,7 @@ martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, in
     }
     census->tiles++;
     census->cells += cells;
-    return MARTLET_OK;
+    return note_divergence(deck, shape, &census->peaks);
 }
 
 martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sampler, int species,

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Likewise, so that MPI can take their largest. */
 typedef struct {
-    double charged;                  /* 1 if the species' charges do not cancel somewhere */
+    double charged;                  /* 1 if the initial field will need solving for */
     double plasma_frequency_squared; /* of all species together */
     double density[DECK_MOST_SPECIES];
 } census_peaks;

@@ -112,11 +112,11 @@ static martlet_status refuse_output(void *deck, int line, void **target)
 martlet_status deck_open(const script_source *source, pic_deck **deck)
 {
     static const script_section sections[] = {
-        {"grid", grid_fields, .begin = begin_grid},
-        {"time", time_fields, .begin = begin_time},
-        {"species", species_fields, .repeats = true, begin_species},
-        {"fields", fields_fields, .begin = begin_fields},
-        {"history", history_fields, .begin = begin_history},
+        {"grid", grid_fields, sizeof(deck_grid), .begin = begin_grid},
+        {"time", time_fields, sizeof(deck_time), .begin = begin_time},
+        {"species", species_fields, sizeof(deck_species), .repeats = true, begin_species},
+        {"fields", fields_fields, sizeof(deck_fields), .begin = begin_fields},
+        {"history", history_fields, sizeof(deck_history), .begin = begin_history},
         {"openpmd", .begin = refuse_output},
         {"checkpoint", .begin = refuse_output},
         {0},

@@ -104,6 +104,12 @@ static martlet_status complete_species(pic_deck *deck, int index)
         return REFUSE(*species, "per_cell", "species: to start on top of %s, per_cell must be %" PRId64 " as there",
                       leader->name, leader->per_cell);
     species->per_cell = leader->per_cell;
+    int warm_axes = 0;
+    for (int axis = 0; axis < 3; axis++)
+        warm_axes += species->temperature > 0 || species->thermal.values[axis] > 0;
+    if (species->load == LOAD_QUIET && species->per_cell <= warm_axes)
+        return REFUSE(*species, "per_cell", "species: a quiet load needs at least %d a cell to have this temperature",
+                      warm_axes + 1);
     return MARTLET_OK;
 }
 
@@ -119,10 +125,27 @@ static martlet_status check_modes(const pic_deck *deck)
     return MARTLET_OK;
 }
 
+/*
+ * A plasma raises light's frequency, so the shortest wave on the mesh is stable only if C^2 + S (omega_p dt / 2)^2
+ * <= 1. Linear shapes pass a third of that wave's current for each axis across it. Growth by less than e is let
+ * through.
+ */
+static martlet_status check_light_in_plasma(const pic_deck *deck, double plasma_frequency)
+{
+    double smoothing = deck->dims == 3 ? 1.0 / 9 : 1.0 / 3;
+    double stable_step = 1 / sqrt(pow(deck->courant_step, -2) + smoothing * pow(plasma_frequency / 2, 2));
+    if (2 * acosh(fmax(deck->time.dt / stable_step, 1)) * (double)deck->time.steps < 1)
+        return MARTLET_OK;
+    return REFUSE(deck->time, NULL,
+                  "time: the step is unstable: with omega_p dt at %.4g, the plasma lowers the Courant limit; "
+                  "dt must be below %.6g, or courant below %.6g",
+                  plasma_frequency * deck->time.dt, stable_step, stable_step / deck->courant_step);
+}
+
 martlet_status deck_check_frequency(const pic_deck *deck, double plasma_frequency)
 {
     if (plasma_frequency * deck->time.dt < 2)
-        return MARTLET_OK;
+        return check_light_in_plasma(deck, plasma_frequency);
     return REFUSE(deck->time, NULL,
                   "time: the step is unstable: omega_p dt is %.4g where the plasma is densest, and must be below 2; "
                   "dt must be below %.4g, and is accurate below a tenth of that",

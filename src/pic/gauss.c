@@ -54,6 +54,20 @@ static martlet_status prepare(spectral_solver *solver, const pic_domain *domain,
     return message_agree(comm, allocate_arrays(solver, most));
 }
 
+double gauss_bytes(const pic_domain *domain, MPI_Comm comm)
+{
+    int64_t bytes = domain->cells * (int64_t)(sizeof(cell_sample) + sizeof(float[3]));
+    int64_t most = domain->cells;
+    for (int64_t axis = 0, before = domain->cells; axis < domain->tiling->dims; axis++) {
+        pencil_layout layout = pencil_layout_create(domain->tiling, (int)axis, comm);
+        int64_t tables = domain->tiling->cells[axis] * (int64_t)(sizeof(float complex[2]) + sizeof(double complex));
+        bytes += tables + (before + pencil_values(&layout)) * (int64_t)sizeof(int32_t); /* and the route's two ends */
+        before = pencil_values(&layout);
+        most = max64(most, before);
+    }
+    return (double)bytes + (double)most * sizeof(float complex[3]);
+}
+
 static void release(spectral_solver *solver)
 {
     for (int axis = 0; axis < 3; axis++) {

@@ -6,8 +6,8 @@
 
 #include <mpi.h>
 
-/* Its memory, with the samples and the correction: three routes and three complex arrays. */
-enum { GAUSS_BYTES_PER_CELL = sizeof(cell_sample) + sizeof(float[3]) + sizeof(int32_t[3][2]) + sizeof(float[3][2]) };
+/* Its memory on this rank, with the samples and the correction. */
+double gauss_bytes(const pic_domain *domain, MPI_Comm comm);
 
 /*
  * Finds the curl-free change to E that cancels all of the samples' residual but its mean, as three floats for each of

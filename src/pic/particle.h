@@ -4,6 +4,8 @@
 
 #include "pic/deck.h"
 
+#include <float.h>
+
 /*
  * A position is fixed point within the tile's box: the cell above these bits, and the place in it below. Every move is
  * a whole number of these units, so the current that is deposited matches the charge that moved.
@@ -27,6 +29,13 @@ static inline int particle_columns(const pic_deck *deck, int species)
 static inline double species_weight(const deck_species *species)
 {
     return species_is_weighted(species) ? 1 : species->density.values[0] / (double)species->per_cell;
+}
+
+/* The weight of a particle made at some density. None is made where single precision cannot hold it. */
+static inline float weight_for_density(const deck_species *species, double density)
+{
+    double weight = density / (double)species->per_cell;
+    return weight >= FLT_MIN ? (float)weight : 0;
 }
 
 #endif

@@ -121,10 +121,9 @@ static martlet_status survey_domain(pic_plan *plan, pic_census *census)
 
 static double most_bytes(const pic_plan *plan, const pic_census *census)
 {
-    bool solves = plan->peaks.charged > 0 || plan->deck->fields.e.function;
     return plan->backend.kernels->state_bytes(plan->backend.device, plan->deck, &plan->tiling, census) +
            (double)census->tiles * sizeof(domain_tile) + domain_message_bytes(&plan->domain) +
-           (solves ? GAUSS_BYTES_PER_CELL * (double)census->cells : 0);
+           (plan->peaks.charged > 0 ? gauss_bytes(&plan->domain, plan->comm) : 0);
 }
 
 martlet_status pic_plan_create(pic_plan *plan, const compute_node *node)

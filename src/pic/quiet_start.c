@@ -36,38 +36,53 @@ static void stratify(int64_t count, ranking *order, quantiles *table)
     }
 }
 
-/* A few quantiles miss the tails, and would make the plasma colder than was asked. */
-static void restore_spread(const momentum_law *law, int64_t count, quiet_particle *cell)
+static double mean_product(const quiet_particle *cell, int64_t count, int a, int b)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        double squares = 0;
-        for (int64_t i = 0; i < count; i++)
-            squares += pow(cell[i].thermal.u[axis], 2);
-        for (int64_t i = 0; i < count && squares > 0; i++)
-            cell[i].thermal.u[axis] *= law->spread[axis] / sqrt(squares / (double)count);
-    }
+    double sum = 0;
+    for (int64_t i = 0; i < count; i++)
+        sum += cell[i].thermal.u[a] * cell[i].thermal.u[b];
+    return sum / (double)count;
 }
 
-/* Directions from a few quantiles do not quite balance, and would carry a current in every cell. */
-static void remove_mean(int64_t count, quiet_particle *cell)
+/* Takes out the mean, and all that is shared with the axes before (Gram and Schmidt). Returns the variance left. */
+static double decorrelate(quiet_particle *cell, int64_t count, int axis)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        double mean = 0;
+    double mean = 0;
+    for (int64_t i = 0; i < count; i++)
+        mean += cell[i].thermal.u[axis] / (double)count;
+    for (int64_t i = 0; i < count; i++)
+        cell[i].thermal.u[axis] -= mean;
+    for (int other = 0; other < axis; other++) {
+        double variance = mean_product(cell, count, other, other);
+        double shared = variance > 0 ? mean_product(cell, count, axis, other) / variance : 0;
         for (int64_t i = 0; i < count; i++)
-            mean += cell[i].thermal.u[axis] / (double)count;
-        for (int64_t i = 0; i < count; i++)
-            cell[i].thermal.u[axis] -= mean;
+            cell[i].thermal.u[axis] -= shared * cell[i].thermal.u[other];
     }
+    return mean_product(cell, count, axis, axis);
+}
+
+/* A few quantiles miss the tails and line up by chance, and every cell would repeat that wrong pressure. */
+static void set_spread(quiet_particle *cell, int64_t count, int axis, double spread)
+{
+    double variance = decorrelate(cell, count, axis);
+    for (int wave = 1; variance < 1e-6 * spread * spread && wave < count; wave++) { /* they lined up exactly */
+        for (int64_t i = 0; i < count; i++)
+            cell[i].thermal.u[axis] = spread * cos(M_PI * wave * ((double)i + 0.5) / (double)count);
+        variance = decorrelate(cell, count, axis);
+    }
+    for (int64_t i = 0; i < count; i++)
+        cell[i].thermal.u[axis] *= variance > 0 ? spread / sqrt(variance) : 0;
 }
 
 static void fill_cell(const momentum_law *law, int64_t count, const quantiles *table, quiet_particle *cell)
 {
     for (int64_t i = 0; i < count; i++)
         cell[i] = (quiet_particle){{table[i][0], table[i][1], table[i][2]}, momentum_quantile(law, table[i] + 3)};
-    if (law->theta < 0)
-        restore_spread(law, count, cell);
-    else
-        remove_mean(count, cell);
+    double isotropic = 0;
+    for (int axis = 0; axis < 3; axis++)
+        isotropic += mean_product(cell, count, axis, axis) / 3;
+    for (int axis = 0; axis < 3; axis++)
+        set_spread(cell, count, axis, law->theta < 0 ? law->spread[axis] : sqrt(isotropic));
 }
 
 martlet_status quiet_cell_create(const momentum_law *law, int64_t count, quiet_particle **cell)

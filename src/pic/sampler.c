@@ -108,7 +108,7 @@ static void keep_where_dense(const pic_deck *deck, const deck_species *species, 
     batch->count = 0;
     batch->peak_density = 0;
     for (int i = 0; i < places; i++) {
-        float weight = (float)(notes->densities[i] / (double)species->per_cell);
+        float weight = weight_for_density(species, notes->densities[i]);
         if (weight == 0)
             continue;
         int kept = batch->count++;
@@ -157,16 +157,15 @@ martlet_status sampler_field(const pic_sampler *sampler, int component, const ti
 {
     const deck_fields *fields = &sampler->deck->fields;
     const script_profile *profile = component < FIELD_BX ? &fields->e : &fields->b;
+    double points[SAMPLER_BATCH][3] = {0}; /* longer than any box's row */
+    double values[SAMPLER_BATCH][3] = {0};
     FOR_EACH_ROW (sampler->tiling, region, first) {
-        for (int node = first; node < first + region.extent[0]; node++) {
-            double point[3];
-            double values[3];
-            if (profile->function)
-                locate_node(sampler, component, shape, node, point);
-            MARTLET_TRY(
-                script_sample(sampler->deck->script, profile, component < FIELD_BX ? "E" : "B", 3, 1, &point, values));
-            box[node] = (float)values[component % 3];
-        }
+        for (int i = 0; profile->function && i < region.extent[0]; i++)
+            locate_node(sampler, component, shape, first + i, points[i]);
+        MARTLET_TRY(script_sample(sampler->deck->script, profile, component < FIELD_BX ? "E" : "B", 3, region.extent[0],
+                                  points, values[0]));
+        for (int i = 0; i < region.extent[0]; i++)
+            box[first + i] = (float)values[i][component % 3];
     }
     return MARTLET_OK;
 }

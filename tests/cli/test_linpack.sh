@@ -87,6 +87,31 @@ test_bad_input_is_named_and_exits_2() {
     done
 }
 
+test_the_record_never_replaces_another_kind_of_file() {
+    write_dat 4:8
+    expect 2 martlet linpack --json HPL.dat
+    expect 2 xhpl --dry-run --json HPL.out
+    has HPL.dat 'alignment'
+    expect 0 martlet linpack --n 10 --json /dev/stdout
+    has out 'PASSED'
+    has_lines 1 out '"format": 1'
+}
+
+test_a_killed_run_keeps_its_finished_tests() {
+    write_dat 5:2 '6:50 6000' 8:8
+    MARTLET_ISA=baseline xhpl --json record.json >out 2>err &
+    while [[ ! -e record.json ]] && kill -0 $!; do
+        sleep 0.05
+    done
+    kill -KILL $!
+    record_has '.results[0] | .n == 50 and .passed'
+}
+
+test_ranks_that_cannot_find_each_other_are_refused() {
+    PMI_SIZE=4 expect 2 martlet linpack --n 10
+    has err 'the launcher does not match'
+}
+
 test_a_failed_write_exits_1() {
     expect 1 sh -c 'martlet linpack --n 10 >/dev/full'
     has err 'No space left'

@@ -45,6 +45,8 @@ test_a_run_that_cannot_work_is_refused_and_writes_nothing() {
     write_deck
     expect 2 on_ranks 2 martlet pic deck.lua --set density=5400
     has_lines 1 err 'deck.lua:3: .*omega_p dt is 2\.01'
+    expect 2 martlet pic deck.lua --set density=5000
+    has err 'deck.lua:3: .*the plasma lowers the Courant limit'
     expect 2 martlet pic deck.lua --set n=50000
     has err 'deck.lua:2: the run will not fit in memory'
     expect 2 martlet pic deck.lua --set m=3
@@ -63,7 +65,7 @@ test_a_nan_stops_the_run_with_exit_1() {
     write_deck 'fields { E = {1e30, 0, 0}, B = {0, 0, 1e30} }' 'history { every = 1000 }'
     local isa
     for isa in '' baseline; do
-        MARTLET_ISA=$isa expect 1 on_ranks 2 martlet pic deck.lua --set steps=100000
+        MARTLET_ISA=$isa expect 1 on_ranks 2 martlet pic deck.lua --set steps=100000 --set n=11 --set per_cell=3
         has_lines 1 err 'stopped at step (0|100): .*NaN'
     done
 }

@@ -108,6 +108,16 @@ TEST(devices_6_and_7_are_streams_and_the_rest_a_file)
     assert_int_equal(suite.output, OUTPUT_FILE);
 }
 
+TEST(an_output_name_is_a_whole_word_of_any_kind)
+{
+    const char *const names[] = {"64nodes.out", "2027-01-02.out", "run#2.out"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        lu_suite suite;
+        assert_ok(parse_edited(LINES, 3, names[i], &suite));
+        assert_string_equal(suite.output_file, names[i]);
+    }
+}
+
 TEST(a_fault_is_named_with_its_line)
 {
     const struct {
@@ -148,6 +158,7 @@ int main(void)
         cmocka_unit_test(spacing_line_ends_and_blank_lines_change_nothing),
         cmocka_unit_test(other_spellings_of_the_same_values_are_read),
         cmocka_unit_test(devices_6_and_7_are_streams_and_the_rest_a_file),
+        cmocka_unit_test(an_output_name_is_a_whole_word_of_any_kind),
         cmocka_unit_test(a_fault_is_named_with_its_line),
         cmocka_unit_test(a_file_with_too_few_settings_is_refused),
     };

@@ -1,3 +1,4 @@
+#include "node/cgroup.h"
 #include "node/memory_limit.h"
 #include "support/scratch.h"
 
@@ -35,12 +36,26 @@ TEST(a_version_1_container_sees_its_limit_at_the_root)
     assert_near(memory_limit_shared("box/proc", "box/sys").bytes, 3e6, 0);
 }
 
+TEST(a_quota_of_time_is_counted_in_cores)
+{
+    scratch_write("quota/proc/self/cgroup", "3:cpuset:/a\n2:cpu,cpuacct:/a\n0::/b\n");
+    scratch_write("quota/sys/fs/cgroup/b/cpu.max", "max 100000\n");
+    scratch_write("quota/sys/fs/cgroup/cpu/a/cpu.cfs_quota_us", "-1\n");
+    scratch_write("quota/sys/fs/cgroup/cpu/a/cpu.cfs_period_us", "50000\n");
+    assert_true(isinf(cgroup_core_quota("quota/proc", "quota/sys")));
+    scratch_write("quota/sys/fs/cgroup/cpu/a/cpu.cfs_quota_us", "200000\n");
+    assert_near(cgroup_core_quota("quota/proc", "quota/sys"), 4, 0);
+    scratch_write("quota/sys/fs/cgroup/b/cpu.max", "250000 100000\n");
+    assert_near(cgroup_core_quota("quota/proc", "quota/sys"), 2.5, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest limits[] = {
         cmocka_unit_test(without_a_cgroup_limit_the_kernels_estimate_counts),
         cmocka_unit_test(a_batch_job_is_limited_by_an_ancestor_less_what_it_cannot_give_up),
         cmocka_unit_test(a_version_1_container_sees_its_limit_at_the_root),
+        cmocka_unit_test(a_quota_of_time_is_counted_in_cores),
     };
     return cmocka_run_group_tests(limits, NULL, NULL);
 }

@@ -83,6 +83,7 @@ TEST(a_chosen_binding_is_kept)
 {
     assert_shares((launch){{"0-1"}, NULL, {"0-1"}});
     assert_shares((launch){{"6-7"}, "0-15", {"6-7"}}); /* as by mpirun -np 1 taskset */
+    assert_shares((launch){{"0-5"}, "0-15", {"0-5"}});
     assert_shares((launch){{"0,2", "4,6"}, NULL, {"0,2", "4,6"}});
 }
 

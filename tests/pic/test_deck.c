@@ -48,6 +48,9 @@ TEST(slips_are_named_with_their_line_and_a_suggestion)
         {BASE "time { steps = 2 }", "deck.lua:3: time was already given at line 2"},
         {BASE "species { name = 'a,b' }", "letters, digits or underscores"},
         {BASE "pcall(history, { evry = 1 })", "did you mean \"every\"?"},
+        {BASE "\nfields = { B = {0, 0, 1} }", "deck.lua:4: fields is a section, not a variable"},
+        {BASE "case = { u = 1 }\n" SPECIES "density = 1,\nthermal = case.uth }",
+         "deck.lua:5: species: thermal has no value"},
         {BASE "x = = 1", "deck.lua:3: unexpected symbol"},
         {BASE "\nassert(false, 'my own words')", "deck.lua:4: my own words"},
         {"", "deck.lua:1: the deck needs grid"},
@@ -72,6 +75,7 @@ TEST(unphysical_values_are_refused)
          "deck.lua:3: the density is NaN at (1, 2, 0)"},
         {BASE SPECIES "density = function(x) end }", "the density is not one number"},
         {BASE SPECIES "density = 1, thermal = 1, temperature = 1 }", "not both"},
+        {BASE SPECIES "density = 1, thermal = 1, load = 'quiet' }", "a quiet load needs at least 4 a cell"},
         {BASE SPECIES "density = 1, positions = 'e' }", "not an earlier species"},
         {BASE SPECIES "density = 1 }\n" SPECIES "density = 1 }",
          "deck.lua:4: species: the name \"e\" was already used at line 3"},
@@ -136,6 +140,30 @@ TEST(what_a_deck_leaves_out_is_worked_out)
     deck_close(deck);
 }
 
+TEST(a_key_may_be_left_out_on_purpose)
+{
+    pic_deck *deck = NULL;
+    assert_ok(read_deck(BASE SPECIES
+                        "thermal = false or nil,\n--[[ seed = 1,\nload = 'quiet', ]] -- drift = {1, 0, 0},\n"
+                        "density = function() local temperature = 1 return temperature end }",
+                        NULL, &deck));
+    deck_close(deck);
+}
+
+TEST(pairs_has_the_same_order_in_every_process)
+{
+    pic_deck *deck = NULL;
+    assert_ok(read_deck(BASE "for name, mass in pairs { e = 5, a = 1, d = 4, c = 3, f = 6, b = 2 } do\n"
+                             "species { name = name, charge = 0, mass = mass, density = 1, per_cell = 1 } end",
+                        NULL, &deck));
+    assert_int_equal(deck->species_count, 6);
+    for (int i = 0; i < 6; i++) {
+        assert_int_equal(deck->species[i].name[0], 'a' + i);
+        assert_near(deck->species[i].mass, i + 1, 0);
+    }
+    deck_close(deck);
+}
+
 int main(void)
 {
     const struct CMUnitTest decks[] = {
@@ -143,6 +171,8 @@ int main(void)
         cmocka_unit_test(unphysical_values_are_refused),
         cmocka_unit_test(a_deck_can_only_compute_and_only_so_much),
         cmocka_unit_test(a_setting_overrides_a_param_and_takes_its_type),
+        cmocka_unit_test(a_key_may_be_left_out_on_purpose),
+        cmocka_unit_test(pairs_has_the_same_order_in_every_process),
         cmocka_unit_test(what_a_deck_leaves_out_is_worked_out),
     };
     return cmocka_run_group_tests(decks, NULL, NULL);

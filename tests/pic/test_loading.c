@@ -2,10 +2,10 @@
 #include "pic/trial.h"
 
 typedef struct {
-    double u[3], u_squared[3], gamma, ux_uy;
+    double u[3], u_squared[3], u_times_next[3], gamma;
 } moments;
 
-/* Of 200,000 neutral particles with these further keys. */
+/* Of ten cells of neutral particles with these further keys; a later key overrides an earlier. */
 static moments moments_of(const char *keys)
 {
     deck_text deck;
@@ -22,10 +22,10 @@ static moments moments_of(const char *keys)
         const double *u = particles[i].u;
         for (int axis = 0; axis < 3; axis++) {
             mean.u[axis] += u[axis] / (double)count;
+            mean.u_times_next[axis] += u[axis] * u[(axis + 1) % 3] / (double)count;
             mean.u_squared[axis] += u[axis] * u[axis] / (double)count;
         }
         mean.gamma += hypot(hypot(1, u[0]), hypot(u[1], u[2])) / (double)count;
-        mean.ux_uy += u[0] * u[1] / (double)count;
     }
     free(particles);
     trial_close(&trial);
@@ -39,14 +39,19 @@ static void assert_gaussian(moments mean, double tolerance)
     for (int axis = 0; axis < 3; axis++) {
         assert_near(mean.u[axis], drift[axis], tolerance * spread[axis]);
         assert_near(sqrt(mean.u_squared[axis] - pow(mean.u[axis], 2)), spread[axis], tolerance * spread[axis]);
+        assert_near(mean.u_times_next[axis], 0, 2 * tolerance * spread[axis] * spread[(axis + 1) % 3]);
     }
-    assert_near(mean.ux_uy, 0, 0.01 * spread[0] * spread[1]);
 }
 
 TEST(gaussian_momenta_have_their_spread_and_drift)
 {
     assert_gaussian(moments_of("thermal = {0.1, 0.2, 0.3}, drift = {0, 0, 0.5}"), 0.01);
-    assert_gaussian(moments_of("thermal = {0.1, 0.2, 0.3}, drift = {0, 0, 0.5}, load = 'quiet'"), 1e-6);
+    for (int per_cell = 4; per_cell <= 40; per_cell++) {
+        char keys[128];
+        snprintf(keys, sizeof keys, "thermal = {0.1, 0.2, 0.3}, drift = {0, 0, 0.5}, load = 'quiet', per_cell = %d",
+                 per_cell);
+        assert_gaussian(moments_of(keys), 1e-6);
+    }
 }
 
 /* With T = m, the enthalpy is h = K3(1) / K2(1). At a bulk U and Gamma, <u> = h U and <gamma> = h Gamma - 1 / Gamma. */

@@ -44,6 +44,18 @@ TEST(the_checksum_sees_the_last_bit_of_a_field_or_a_momentum)
     assert_int_not_equal(sums[0], sums[2]);
 }
 
+TEST(ranks_on_different_instruction_sets_keep_gausss_law)
+{
+    MPI_Comm world = MPI_COMM_WORLD;
+    isa_id baseline = ISA_BASELINE;
+    plasma_trial trial = {"grid { cells = {12, 12}, size = {9, 11}, tile = {6, 6} } time { steps = 5000 }\n"
+                          "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 8, thermal = 1 }",
+                          &world, comm_rank(world) % 2 ? &baseline : NULL, .threads = 1};
+    trial_run(&trial);
+    assert_true(trial.result.gauss_error < 5e-5);
+    trial_close(&trial);
+}
+
 TEST(ranks_share_the_particles_and_not_the_volume)
 {
     MPI_Comm world = MPI_COMM_WORLD;
@@ -64,6 +76,7 @@ int main(void)
     const struct CMUnitTest reproducible[] = {
         cmocka_unit_test(fields_and_particles_are_the_same_bits_on_any_ranks_and_threads),
         cmocka_unit_test(the_checksum_sees_the_last_bit_of_a_field_or_a_momentum),
+        cmocka_unit_test(ranks_on_different_instruction_sets_keep_gausss_law),
         cmocka_unit_test(ranks_share_the_particles_and_not_the_volume),
     };
     return RUN_MPI_TESTS(reproducible);

@@ -96,7 +96,7 @@ deck_text trial_random_deck(test_random *random, int steps)
         "}\n"
         "species { name = 'i', charge = 2, mass = 9, temperature = 0.5, positions = 'e', drift = {0.3, -0.2, 0.1},\n"
         "          density = function(...) return math.max(0, 0.2 + math.sin(phase(...))) end }\n"
-        "species { name = 'beam', charge = -1, mass = 1, density = 0.1, per_cell = 3, load = 'quiet', thermal = 0.1,\n"
+        "species { name = 'beam', charge = -1, mass = 1, density = 0.1, per_cell = 4, load = 'quiet', thermal = 0.1,\n"
         "          drift = function(...) return -9, 4 * math.cos(phase(...)), 5 end }\n"
         "fields { E = {0.1, -0.2, 0.05}, B = function(...) return 0.5, math.sin(phase(...)), -0.8 end }\n"
         "history { every = 4, modes = {{'ex', 0}} }\n";

@@ -2,11 +2,21 @@
 #include "linpack/cpu/matrix.h"
 
 #include <cblas.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
 #ifdef OPENBLAS_VERSION
 const char *linked_blas_name(void)
 {
     return openblas_get_config();
+}
+
+long linked_blas_most_callers(void)
+{
+    static const char key[] = "MAX_THREADS=";
+    const char *limit = strstr(openblas_get_config(), key);
+    return limit ? strtol(limit + strlen(key), NULL, 10) : 1; /* a serial build may have no locks */
 }
 
 /* Its pthreads build would otherwise start a team under each of our threads. */
@@ -19,6 +29,11 @@ void blas_use_one_thread(void)
 const char *linked_blas_name(void)
 {
     return "CBLAS";
+}
+
+long linked_blas_most_callers(void)
+{
+    return LONG_MAX;
 }
 
 void blas_use_one_thread(void)

@@ -13,4 +13,7 @@ const char *cpu_update_name(cpu_update_kind update);
 /* How the linked BLAS describes itself. */
 const char *linked_blas_name(void);
 
+/* How many threads may call it at once. */
+long linked_blas_most_callers(void);
+
 #endif

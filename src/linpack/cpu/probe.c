@@ -6,7 +6,7 @@
 #include <math.h>
 #include <omp.h>
 
-enum { PROBE_NB = 240, ORDER_FOR_ONE_THREAD = 1200 };
+enum { PROBE_NB = 240, ORDER_FOR_ONE_THREAD = 1200, LARGEST_ORDER = 2880 };
 static const double window_seconds = 0.012, trial_seconds = 0.05;
 
 /* The built-in kernel keeps its rate better as the updates shrink, so a BLAS must win clearly. */
@@ -43,12 +43,12 @@ static void time_updates(void *context)
     }
 }
 
-/* Gives each thread the same work on any machine, in at most half of the rank's memory. */
+/* Gives each thread the same work, as far as 66 MB, or half of the rank's memory, allows. */
 static int64_t probe_order(const compute_node *node)
 {
     double room = fmin(node->shared_memory.bytes / node->description.ranks_on_node, node->private_memory.bytes);
     double order = fmin(ORDER_FOR_ONE_THREAD * sqrt(node->description.cores), sqrt(room / 2 / sizeof(double)));
-    return max64((int64_t)order / PROBE_NB, 2) * PROBE_NB;
+    return clamp64((int64_t)order / PROBE_NB * PROBE_NB, 2 * (int64_t)PROBE_NB, LARGEST_ORDER);
 }
 
 static martlet_status measure_update(const compute_node *node, cpu_update_kind kind, double *rate)
@@ -76,11 +76,15 @@ static void start_together(const compute_node *node)
 
 martlet_status cpu_probe(const compute_node *node, cpu_update_kind wanted, cpu_rates *rates)
 {
-    if (wanted == UPDATE_KINDS && node->description.isa_forced)
+    bool blas_can_serve = node->description.threads <= linked_blas_most_callers();
+    if (wanted == UPDATE_KINDS && (node->description.isa_forced || !blas_can_serve))
         wanted = UPDATE_BUILTIN;
     *rates = (cpu_rates){0};
     double start = omp_get_wtime();
     martlet_status status = MARTLET_OK;
+    if (wanted == UPDATE_BLAS && !blas_can_serve)
+        status = MARTLET_FAIL(MARTLET_BAD_INPUT, "the linked BLAS was built for %ld threads at most",
+                              linked_blas_most_callers());
     for (cpu_update_kind kind = 0; kind < UPDATE_KINDS; kind++) {
         /* The peak is sampled between the trials too, so that one disturbed moment cannot lower it. */
         start_together(node);

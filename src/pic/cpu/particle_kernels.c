@@ -190,10 +190,10 @@ SIMD_INLINE void move(const push_request *request, const chunk_view *chunk, int 
     int64_t crossings = 0;
     for (int64_t v = 0; v < chunk->vectors; v++) {
         floats u[3] = {chunk->momentum[0][v], chunk->momentum[1][v], chunk->momentum[2][v]};
-        floats slowness = floats_where(live_lanes(chunk, v), 1 / lorentz_factor(u));
+        floats slowness = 1 / lorentz_factor(u);
         words changed = {0};
         EACH_AXIS (axis, 3) {
-            floats distance = u[axis] * request->reach[axis] * slowness;
+            floats distance = floats_where(live_lanes(chunk, v), u[axis] * request->reach[axis] * slowness);
             if (axis < dims) {
                 ints step = floats_round(distance);
                 words start = notes->start[v][axis] = chunk->position[axis][v];

@@ -3,6 +3,7 @@
 #include "pic/cpu/state.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void note_failure(pic_state *state, martlet_status status)
 {
@@ -75,6 +76,28 @@ static martlet_status push_species(const tile_visit *visit, int index, push_outc
     return MARTLET_OK;
 }
 
+static void note_first_chunk(const tile_visit *visit)
+{
+    visit->output->chunk_bytes = 0;
+    for (int i = visit->state->deck->species_count - 1; i >= 0; i--) {
+        if (visit->tile->species[i].count > 0) {
+            visit->output->first_chunk = visit->tile->species[i].chunks[0];
+            visit->output->chunk_bytes = pool_of(visit->state, i)->columns * (int64_t)sizeof(particle_word[CHUNK]);
+        }
+    }
+}
+
+/* Or a moving plasma would leave a trail of large buffers behind it. */
+static void shrink_idle_rows(publication *output, int species)
+{
+    enum { SMALL_WORDS = 256 };
+    if (output->row_room > SMALL_WORDS && output->starts[(int64_t)species * DIRECTIONS] < output->row_room / 4) {
+        free(output->rows);
+        output->rows = NULL;
+        output->row_room = 0;
+    }
+}
+
 /* Returns whether the tile had any particles. */
 static bool pass_particles(const tile_visit *visit)
 {
@@ -82,6 +105,7 @@ static bool pass_particles(const tile_visit *visit)
     const pic_deck *deck = state->deck;
     double *sums = visit->tile->sums;
     int64_t particles = 0;
+    shrink_idle_rows(visit->output, deck->species_count);
     for (int i = 0; i < deck->species_count; i++) {
         if (visit->pass->kind != PASS_LOAD)
             note_failure(state, take_arrivals(visit, i));
@@ -97,6 +121,7 @@ static bool pass_particles(const tile_visit *visit)
             outcome.kinetic * deck->species[i].mass * species_weight(&deck->species[i]) * deck_cell_volume(deck);
     }
     sums[SUM_PARTICLES] = (double)particles;
+    note_first_chunk(visit);
     return particles > 0;
 }
 

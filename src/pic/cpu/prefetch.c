@@ -42,17 +42,6 @@ static void add_source(line_writer *list, const tile_visit *visit, const tile_so
     }
 }
 
-static void add_ends(line_writer *list, pic_state *state, int32_t tile, int species)
-{
-    const particle_list *particles = &state->tiles[tile].species[species];
-    int64_t columns = pool_of(state, species)->columns;
-    if (particles->count == 0)
-        return;
-    add_bytes(list, particles->chunks[0], columns * (int64_t)sizeof(particle_word[CHUNK]));
-    for (int64_t column = 0; column < columns; column++)
-        add_bytes(list, list_at(particles, particles->count - 1) + column * CHUNK, CACHE_LINE);
-}
-
 void list_prefetches(const tile_visit *visit, int32_t next_tile)
 {
     pic_state *state = visit->state;
@@ -72,7 +61,6 @@ void list_prefetches(const tile_visit *visit, int32_t next_tile)
         if (sources[direction].tile >= 0 && &state->tiles[sources[direction].tile] != visit->tile)
             add_source(&list, visit, &sources[direction], direction);
     add_bytes(&list, state->tiles[next_tile].lagging_b, field_pitch(tiling) * (int64_t)sizeof(float[3]));
-    for (int species = 0; species < state->deck->species_count && list.next < list.limit; species++)
-        add_ends(&list, state, next_tile, species);
+    add_bytes(&list, last_publication(visit, next_tile)->first_chunk, last_publication(visit, next_tile)->chunk_bytes);
     visit->space->wanted = (prefetch_list){lines, list.next};
 }

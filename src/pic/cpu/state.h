@@ -9,9 +9,11 @@
 /* What a tile offers its neighbours after a pass. It has two, so that they can read one while it writes the other. */
 typedef struct {
     node_values *field;
-    particle_word *rows; /* the particles that left, by species and then by direction */
-    int64_t row_room;    /* in words, as is the next */
-    int64_t *starts;     /* of each species and direction, and one entry past the last */
+    particle_word *rows;     /* the particles that left, by species and then by direction */
+    int64_t row_room;        /* in words, as is the next */
+    int64_t *starts;         /* of each species and direction, and one entry past the last */
+    const void *first_chunk; /* only to be prefetched: its tile may be under way on another thread */
+    int64_t chunk_bytes;
 } publication;
 
 typedef struct {
