@@ -20,11 +20,11 @@ SIMD_INLINE void update_rows(tile_run tiles, int64_t row, int64_t depth, int64_t
     for (int64_t j = 0, fetched = 0; j < columns; j += BLOCK_SCALARS) {
         const double *scalars = u + j / LU_TILE * depth * LU_TILE + j % LU_TILE;
         vector_lines target = column_lines(tiles, row, depth + j, vectors);
-        int64_t share = min64(depth + columns, 2 * (j + BLOCK_SCALARS) + LU_TILE) - fetched;
+        int64_t goal = min64(depth + columns, 2 * (j + BLOCK_SCALARS) + LU_TILE); /* columns fetched by its end */
         register_block block;
         block_load(&block, target);
         for (int64_t k = 0; k < depth; k += 2) {
-            if (k < 2 * share) {
+            if (fetched < goal) {
                 UNROLL
                 for (int64_t tile = 0; tile < BLOCK_TILES; tile++)
                     __builtin_prefetch(ahead + tile * tiles.pitch + fetched * LU_TILE, 0, 2);

@@ -47,12 +47,11 @@ void list_prefetches(const tile_visit *visit, int32_t next_tile)
     pic_state *state = visit->state;
     const pic_tiling *tiling = visit->box.tiling;
     const void **lines = visit->space->lines;
-    line_writer list = {lines, lines + prefetch_room(tiling) - PREFETCH_BATCH};
     int64_t particles = 0;
     for (int species = 0; species < state->deck->species_count; species++)
         particles += visit->tile->species[species].count;
-    list.limit =
-        lines + min64(list.limit - lines, particles / MOST_LANES * PREFETCH_BATCH); /* all that it will fetch */
+    int64_t will_fetch = particles / MOST_LANES * PREFETCH_BATCH;
+    line_writer list = {lines, lines + min64(will_fetch, prefetch_room(tiling) - PREFETCH_BATCH)};
 
     add_bytes(&list, visit->output->field, tiling->box_nodes * (int64_t)sizeof(node_values));
     add_bytes(&list, visit->output->rows, visit->output->row_room * (int64_t)sizeof(particle_word));
