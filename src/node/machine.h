@@ -1,0 +1,124 @@
+/* A machine as its file describes it: kinds of node, the network, and the MPI library. See docs/machine.md. */
+#ifndef MARTLET_NODE_MACHINE_H
+#define MARTLET_NODE_MACHINE_H
+
+#include "base/script.h"
+
+enum { MACHINE_LARGEST_FILE = 1 << 20, MACHINE_MOST_KINDS = 32, MACHINE_MOST_ACCELERATORS = 8 };
+enum { MACHINE_MOST_NODES = 1 << 24, MACHINE_MOST_DIMS = 6, MACHINE_MOST_CHANNELS = 4 };
+
+/* Quantities are in bytes, seconds, watts and FLOP/s, and clocks in GHz. One that the file leaves out is 0. */
+
+/* W = w0 + busy cores * (w1 f + w2 f^2) */
+typedef struct {
+    double w0, w1, w2;
+} cpu_power;
+
+typedef struct {
+    int64_t cores;
+    double ghz, reference_ghz;
+    double peak, dgemm, bandwidth; /* at the reference clock */
+    cpu_power power;
+} machine_cpu;
+
+typedef struct {
+    double idle, busy;
+} accelerator_power;
+
+typedef struct {
+    char name[SCRIPT_NAME_BYTES];
+    int64_t count;
+    double memory, peak, dgemm, bandwidth, host_link;
+    accelerator_power power;
+} machine_accelerator;
+
+typedef struct {
+    int line;
+    char name[SCRIPT_NAME_BYTES];
+    int64_t count;
+    double memory;
+    machine_cpu cpu;
+    int accelerator_count;
+    machine_accelerator accelerators[MACHINE_MOST_ACCELERATORS];
+} machine_node;
+
+typedef enum { TOPOLOGY_TORUS, TOPOLOGY_MESH, TOPOLOGY_FAT_TREE } topology_kind;
+typedef enum { ROUTING_DEFAULT, ROUTING_DIMENSION_ORDER, ROUTING_DESTINATION } routing_kind;
+
+typedef struct {
+    int64_t count;
+    double bandwidth, overhead;
+} machine_nic;
+
+typedef struct {
+    double router, link_active, link_idle;
+    bool low_power_idle;
+    double idle_after, sleep, wake, chunk;
+} network_power;
+
+typedef struct {
+    int line; /* 0 if the file has no network */
+    topology_kind topology;
+    routing_kind routing;
+    script_numbers dims;
+    int64_t radix;
+    double taper;
+    double bandwidth, hop_latency;
+    double packet, header, buffer; /* a packet's payload, what it adds to that, and room in each virtual channel */
+    int64_t virtual_channels;
+    machine_nic nic;
+    network_power power;
+} machine_network;
+
+typedef enum {
+    COLLECTIVE_ALLGATHER,
+    COLLECTIVE_ALLREDUCE,
+    COLLECTIVE_ALLTOALL,
+    COLLECTIVE_BARRIER,
+    COLLECTIVE_BCAST,
+    COLLECTIVE_GATHER,
+    COLLECTIVE_REDUCE,
+    COLLECTIVE_REDUCE_SCATTER,
+    COLLECTIVE_SCATTER,
+    COLLECTIVE_COUNT
+} collective_kind;
+
+typedef enum {
+    ALGORITHM_AUTO,
+    ALGORITHM_BINOMIAL,
+    ALGORITHM_BRUCK,
+    ALGORITHM_PAIRWISE,
+    ALGORITHM_RABENSEIFNER,
+    ALGORITHM_RECURSIVE_DOUBLING,
+    ALGORITHM_RING,
+    ALGORITHM_SPREAD,
+    ALGORITHM_COUNT
+} collective_algorithm;
+
+typedef struct {
+    double latency, bandwidth;
+} machine_path;
+
+typedef struct {
+    double eager_limit, receive_overhead, poll;
+    double copy, reduce; /* bytes a second; 0 makes them free */
+    machine_path within_node;
+    collective_algorithm algorithms[COLLECTIVE_COUNT];
+} machine_mpi;
+
+typedef struct {
+    int kind_count;
+    machine_node kinds[MACHINE_MOST_KINDS];
+    int64_t nodes; /* 0 if the file leaves that to the job, as a fat tree may */
+    machine_network network;
+    machine_mpi mpi;
+} machine_file;
+
+martlet_status machine_read(const script_source *source, machine_file *machine);
+
+/* Takes COLLECTIVE=ALGORITHM, such as alltoall=bruck. */
+martlet_status machine_choose_algorithm(const char *choice, collective_algorithm algorithms[COLLECTIVE_COUNT]);
+
+const char *machine_topology_name(topology_kind topology);
+
+#endif

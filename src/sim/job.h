@@ -1,0 +1,22 @@
+/* What is being simulated, as every part of the simulator may read it. A process runs one job at a time. */
+#ifndef MARTLET_SIM_JOB_H
+#define MARTLET_SIM_JOB_H
+
+#include "node/machine.h"
+
+typedef enum { MODEL_PACKET, MODEL_FLOW } network_model;
+
+typedef struct {
+    machine_network network;
+    machine_mpi mpi;
+    network_model model;
+    int32_t nodes, ranks;
+    const int32_t *node_of_rank;
+    double compute_scale; /* simulated seconds for each second that a rank computes on the host; 0 leaves it out */
+    bool no_data;         /* the program's buffers are never touched, and may be NULL */
+    int64_t stack_bytes;  /* 0 for the default */
+} sim_job;
+
+extern sim_job current_job __attribute__((visibility("hidden")));
+
+#endif
