@@ -2,12 +2,13 @@
 
 add_library(martlet_base STATIC
     base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sample.c
-    base/script_sandbox.c base/script_text.c base/status.c base/suggest.c base/text_file.c base/units.c)
+    base/script_sandbox.c base/script_text.c base/script_values.c base/status.c base/suggest.c base/text_file.c
+    base/unit_names.c base/units.c)
 target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)
 
 add_library(martlet_node STATIC
-    node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/memory_fit.c node/memory_limit.c
-    node/message.c node/node.c node/peak.c node/placement.c)
+    node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
+    node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c)
 martlet_add_kernels(martlet_node node/peak_kernel.c)
 target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C)
 
@@ -40,7 +41,7 @@ target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
 
 add_library(martlet_cli STATIC
     cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_options.c cli/linpack_record.c
-    cli/linpack_review.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
+    cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
     cli/script_input.c)
 target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu PRIVATE PkgConfig::POPT)
 

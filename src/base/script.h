@@ -6,7 +6,7 @@
 #ifndef MARTLET_BASE_SCRIPT_H
 #define MARTLET_BASE_SCRIPT_H
 
-#include "base/status.h"
+#include "base/units.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,11 +15,11 @@
 
 typedef struct lua_script lua_script;
 
-enum { SCRIPT_NAME_BYTES = 64 };
+enum { SCRIPT_NAME_BYTES = 64, SCRIPT_MOST_NUMBERS = 6 };
 
 typedef struct {
     int count;
-    double values[3];
+    double values[SCRIPT_MOST_NUMBERS];
 } script_numbers;
 
 /* One or three numbers, either constant or as a function of (x, y, z). */
@@ -32,13 +32,18 @@ typedef struct {
 typedef enum {
     SCRIPT_NUMBER,         /* double */
     SCRIPT_INTEGER,        /* int64_t */
+    SCRIPT_QUANTITY,       /* double: a bare number, or a string with a unit of the field's `quantity` */
+    SCRIPT_BOOLEAN,        /* bool */
+    SCRIPT_TEXT,           /* char[SCRIPT_NAME_BYTES] of anything printable */
     SCRIPT_NAME,           /* char[SCRIPT_NAME_BYTES] of letters, digits and underscores */
     SCRIPT_CHOICE,         /* int: an index into `choices` */
-    SCRIPT_NUMBERS,        /* script_numbers: a list of one to three, or a lone number */
+    SCRIPT_NUMBERS,        /* script_numbers: a list, or a lone number */
     SCRIPT_INTEGERS,       /* the same, all whole */
     SCRIPT_SCALAR_PROFILE, /* script_profile */
     SCRIPT_VECTOR_PROFILE, /* script_profile */
     SCRIPT_ROWS,           /* see script_rows */
+    SCRIPT_TABLE,          /* a struct, with the field's own `fields` */
+    SCRIPT_TABLES,         /* like rows, but each has keys */
 } script_kind;
 
 struct script_field;
@@ -60,6 +65,9 @@ typedef struct script_field { // NOLINT(clang-analyzer-optin.performance.Padding
     double least, most; /* for each number; none if both are 0 */
     const char *const *choices;
     const script_rows *rows;
+    const struct script_field *fields;
+    quantity_kind quantity;
+    int longest; /* of a list of numbers; three if 0 */
 } script_field;
 
 /* A list of sections ends with an empty one. */

@@ -1,141 +1,20 @@
-/* From a section's Lua table into a C struct. Each reader takes the value on top of the stack, and leaves it there. */
+/* From a section's Lua table, and the tables within it, into a C struct. */
 #include "base/script_private.h"
 #include "base/suggest.h"
 
-#include <math.h>
 #include <string.h>
 
-#define REFUSE(...) MARTLET_FAIL(MARTLET_BAD_INPUT, __VA_ARGS__)
-
-static martlet_status wrong_type(lua_State *lua, const char *wanted)
-{
-    if (lua_isnil(lua, -1))
-        return REFUSE("is missing; it must be %s", wanted);
-    return REFUSE("is a %s; it must be %s", luaL_typename(lua, -1), wanted);
-}
-
-static martlet_status read_number(lua_State *lua, const script_field *field, double *value)
-{
-    bool whole = field->kind == SCRIPT_INTEGER || field->kind == SCRIPT_INTEGERS;
-    if (lua_type(lua, -1) != LUA_TNUMBER)
-        return wrong_type(lua, whole ? "a whole number" : "a number");
-    *value = lua_tonumber(lua, -1);
-    if (!isfinite(*value))
-        return REFUSE("is %s; it must be a finite number", isnan(*value) ? "NaN" : "infinite");
-    if (whole && *value != floor(*value))
-        return REFUSE("is %.15g; it must be a whole number", *value);
-    if (field->least < field->most && (*value < field->least || *value > field->most))
-        return REFUSE("is %.15g; it must be from %.10g to %.10g", *value, field->least, field->most);
-    return MARTLET_OK;
-}
-
-/* -1 unless the value is a table whose keys are exactly 1 to n. */
-static int64_t list_length(lua_State *lua)
-{
-    if (!lua_istable(lua, -1))
-        return -1;
-    int64_t keys = 0;
-    int64_t largest = 0;
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1), keys++) {
-        int64_t key = lua_isinteger(lua, -2) ? lua_tointeger(lua, -2) : 0;
-        largest = key < 1 ? INT64_MAX : key > largest ? key : largest;
-    }
-    return largest == keys ? keys : -1;
-}
-
-static martlet_status read_list(lua_State *lua, const script_field *field, int count, double *values)
-{
-    for (int i = 0; i < count; i++) {
-        lua_rawgeti(lua, -1, i + 1);
-        if (read_number(lua, field, &values[i]) != MARTLET_OK)
-            return REFUSE("has an entry that %s", martlet_message());
-        lua_pop(lua, 1);
-    }
-    return MARTLET_OK;
-}
-
-static martlet_status read_numbers(lua_State *lua, const script_field *field, script_numbers *numbers)
-{
-    int64_t length = lua_istable(lua, -1) ? list_length(lua) : 1;
-    if (length < 1 || length > 3)
-        return REFUSE("must be a list of one, two or three numbers");
-    numbers->count = (int)length;
-    return lua_istable(lua, -1) ? read_list(lua, field, numbers->count, numbers->values)
-                                : read_number(lua, field, numbers->values);
-}
-
-static martlet_status read_profile(lua_State *lua, const script_field *field, int line, script_profile *profile)
-{
-    *profile = (script_profile){.line = line};
-    if (lua_isfunction(lua, -1)) {
-        lua_Debug origin;
-        lua_pushvalue(lua, -1);
-        lua_getinfo(lua, ">S", &origin);
-        profile->line = origin.linedefined > 0 ? origin.linedefined : line;
-        lua_pushvalue(lua, -1);
-        profile->function = luaL_ref(lua, LUA_REGISTRYINDEX);
-        return MARTLET_OK;
-    }
-    if (field->kind == SCRIPT_SCALAR_PROFILE)
-        return lua_type(lua, -1) == LUA_TNUMBER ? read_number(lua, field, profile->values)
-                                                : wrong_type(lua, "a number or a function(x, y, z)");
-    if (list_length(lua) != 3)
-        return REFUSE("must be a list of three numbers, or a function(x, y, z) that returns three");
-    return read_list(lua, field, 3, profile->values);
-}
-
-static martlet_status read_name(lua_State *lua, char *name)
-{
-    if (lua_type(lua, -1) != LUA_TSTRING)
-        return wrong_type(lua, "a name in quotes");
-    size_t length = 0;
-    const char *text = lua_tolstring(lua, -1, &length);
-    if (length == 0 || length >= SCRIPT_NAME_BYTES ||
-        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != length)
-        return REFUSE("is \"%.80s\"; it must be 1 to %d letters, digits or underscores", text, SCRIPT_NAME_BYTES - 1);
-    memcpy(name, text, length + 1);
-    return MARTLET_OK;
-}
-
-static martlet_status read_choice(lua_State *lua, const script_field *field, int *choice)
-{
-    if (lua_type(lua, -1) != LUA_TSTRING)
-        return wrong_type(lua, "a word in quotes");
-    suggestion search = {.typed = lua_tostring(lua, -1)};
-    for (*choice = 0; field->choices[*choice]; ++*choice) {
-        if (strcmp(search.typed, field->choices[*choice]) == 0)
-            return MARTLET_OK;
-        suggestion_offer(&search, field->choices[*choice]);
-    }
-    return REFUSE("cannot be \"%.80s\"%s", search.typed, suggestion_phrase(&search, "it must be one of").text);
-}
-
-static martlet_status read_plain(lua_State *lua, const script_field *field, int line, char *target)
-{
-    void *place = target + field->offset;
-    double number = 0;
-    switch (field->kind) {
-    case SCRIPT_NUMBER:
-        return read_number(lua, field, place);
-    case SCRIPT_INTEGER:
-        MARTLET_TRY(read_number(lua, field, &number));
-        *(int64_t *)place = (int64_t)number;
-        return MARTLET_OK;
-    case SCRIPT_NAME:
-        return read_name(lua, place);
-    case SCRIPT_CHOICE:
-        return read_choice(lua, field, place);
-    case SCRIPT_NUMBERS:
-    case SCRIPT_INTEGERS:
-        return read_numbers(lua, field, place);
-    default:
-        return read_profile(lua, field, line, place);
-    }
-}
+/* A table with keys, which is on top of the stack. */
+typedef struct {
+    const char *name;
+    const script_field *fields;
+    int line;
+    bool is_section;
+} keyed_table;
 
 static martlet_status read_row(lua_State *lua, const script_field *fields, int line, char *row)
 {
-    int64_t length = list_length(lua);
+    int64_t length = value_list_length(lua);
     suggestion form = {.typed = ""};
     int count = 0;
     for (; fields[count].key; count++)
@@ -144,7 +23,7 @@ static martlet_status read_row(lua_State *lua, const script_field *fields, int l
         return REFUSE("must be a list of lists, each {%s}", form.all);
     for (int i = 0; i < count; i++, lua_pop(lua, 1)) {
         bool given = lua_rawgeti(lua, -1, i + 1) != LUA_TNIL;
-        if ((given || fields[i].required) && read_plain(lua, &fields[i], line, row) != MARTLET_OK)
+        if ((given || fields[i].required) && value_read(lua, &fields[i], line, row) != MARTLET_OK)
             return REFUSE("has an entry whose %s %s", fields[i].key, martlet_message());
     }
     return MARTLET_OK;
@@ -153,7 +32,7 @@ static martlet_status read_row(lua_State *lua, const script_field *fields, int l
 static martlet_status read_rows(lua_State *lua, const script_field *field, int line, char *target)
 {
     const script_rows *rows = field->rows;
-    int64_t length = list_length(lua);
+    int64_t length = value_list_length(lua);
     if (length < 0 || length > rows->most)
         return REFUSE("must be a list of at most %d lists", rows->most);
     for (int i = 0; i < length; i++, lua_pop(lua, 1)) {
@@ -164,39 +43,87 @@ static martlet_status read_rows(lua_State *lua, const script_field *field, int l
     return MARTLET_OK;
 }
 
-static martlet_status check_key(lua_State *lua, const script_section *section, int line)
+static martlet_status check_key(lua_State *lua, keyed_table table)
 {
     if (lua_type(lua, -2) != LUA_TSTRING)
-        return SCRIPT_REFUSE(script_of(lua), line, NULL,
+        return SCRIPT_REFUSE(script_of(lua), table.line, NULL,
                              "%s has a value with no key; write key = value, with a point "
                              "in decimals and braces round a list",
-                             section->name);
+                             table.name);
     suggestion search = {.typed = lua_tostring(lua, -2)};
-    for (const script_field *field = section->fields; field->key; field++) {
+    for (const script_field *field = table.fields; field->key; field++) {
         if (strcmp(search.typed, field->key) == 0)
             return MARTLET_OK;
         suggestion_offer(&search, field->key);
     }
-    return SCRIPT_REFUSE(script_of(lua), line, search.typed, "%s has no key \"%.80s\"%s", section->name, search.typed,
-                         suggestion_phrase(&search, "its keys are").text);
+    return SCRIPT_REFUSE(script_of(lua), table.line, search.typed, "%s has no key \"%.80s\"%s", table.name,
+                         search.typed, suggestion_phrase(&search, "its keys are").text);
 }
+
+static martlet_status check_absence(const lua_script *script, keyed_table table, const script_field *field)
+{
+    if (table.is_section && text_expects_value(script->source.text, table.line, field->key))
+        return SCRIPT_REFUSE(script, table.line, field->key,
+                             "%s: %s has no value; is a name after its = misspelt? If that is meant, add \"or nil\"",
+                             table.name, field->key);
+    if (field->required)
+        return SCRIPT_REFUSE(script, table.line, NULL, "%s needs the key \"%s\"", table.name, field->key);
+    return MARTLET_OK;
+}
+
+// NOLINTBEGIN(misc-no-recursion): only as deep as the program's own lists of fields
+static martlet_status read_table(lua_State *lua, keyed_table table, char *target);
+
+static martlet_status read_inner_tables(lua_State *lua, keyed_table outer, const script_field *field, char *target)
+{
+    char name[2 * SCRIPT_NAME_BYTES];
+    snprintf(name, sizeof name, "%s.%s", outer.name, field->key);
+    int line = text_line_of_key(script_of(lua)->source.text, outer.line, field->key);
+    if (field->kind == SCRIPT_TABLE)
+        return read_table(lua, (keyed_table){name, field->fields, line}, target + field->offset);
+    const script_rows *rows = field->rows;
+    int64_t length = value_list_length(lua);
+    if (length < 0 || length > rows->most)
+        return SCRIPT_REFUSE(script_of(lua), line, NULL, "%s must be a list of at most %d tables: { { ... }, { ... } }",
+                             name, rows->most);
+    for (int i = 0; i < length; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, i + 1);
+        MARTLET_TRY(
+            read_table(lua, (keyed_table){name, rows->fields, line}, target + field->offset + i * rows->row_bytes));
+    }
+    *(int *)(target + rows->count_offset) = (int)length;
+    return MARTLET_OK;
+}
+
+static martlet_status read_field(lua_State *lua, keyed_table table, const script_field *field, char *target)
+{
+    if (lua_isnil(lua, -1))
+        return check_absence(script_of(lua), table, field);
+    if (field->kind == SCRIPT_TABLE || field->kind == SCRIPT_TABLES)
+        return read_inner_tables(lua, table, field, target);
+    martlet_status status = field->kind == SCRIPT_ROWS ? read_rows(lua, field, table.line, target)
+                                                       : value_read(lua, field, table.line, target);
+    if (status != MARTLET_OK)
+        return SCRIPT_REFUSE(script_of(lua), table.line, field->key, "%s: %s %s", table.name, field->key,
+                             martlet_message());
+    return MARTLET_OK;
+}
+
+static martlet_status read_table(lua_State *lua, keyed_table table, char *target)
+{
+    if (!lua_istable(lua, -1))
+        return SCRIPT_REFUSE(script_of(lua), table.line, NULL, "%s must be a table: { key = value, ... }", table.name);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        MARTLET_TRY(check_key(lua, table));
+    for (const script_field *field = table.fields; field->key; field++, lua_pop(lua, 1)) {
+        lua_getfield(lua, -1, field->key);
+        MARTLET_TRY(read_field(lua, table, field, target));
+    }
+    return MARTLET_OK;
+}
+// NOLINTEND(misc-no-recursion)
 
 martlet_status fields_read(lua_State *lua, const script_section *section, int line, void *target)
 {
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
-        MARTLET_TRY(check_key(lua, section, line));
-    for (const script_field *field = section->fields; field->key; field++, lua_pop(lua, 1)) {
-        bool given = lua_getfield(lua, -1, field->key) != LUA_TNIL;
-        if (!given && text_expects_value(script_of(lua)->source.text, line, field->key))
-            return SCRIPT_REFUSE(script_of(lua), line, field->key,
-                                 "%s: %s has no value; is a name after its = misspelt? "
-                                 "If that is meant, add \"or nil\"",
-                                 section->name, field->key);
-        if (!given && field->required)
-            return SCRIPT_REFUSE(script_of(lua), line, NULL, "%s needs the key \"%s\"", section->name, field->key);
-        if (given && (field->kind == SCRIPT_ROWS ? read_rows : read_plain)(lua, field, line, target) != MARTLET_OK)
-            return SCRIPT_REFUSE(script_of(lua), line, field->key, "%s: %s %s", section->name, field->key,
-                                 martlet_message());
-    }
-    return MARTLET_OK;
+    return read_table(lua, (keyed_table){section->name, section->fields, line, .is_section = true}, target);
 }

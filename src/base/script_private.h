@@ -11,6 +11,8 @@
 /* The name that Lua puts before a line number in its own messages. */
 #define SCRIPT_CHUNK "input"
 
+#define REFUSE(...) MARTLET_FAIL(MARTLET_BAD_INPUT, __VA_ARGS__)
+
 struct lua_script {
     script_source source;
     const script_section *sections;
@@ -56,6 +58,11 @@ bool text_expects_value(const char *text, int section_line, const char *key);
 /* script_params.c */
 void params_furnish(lua_State *lua);
 martlet_status params_check_settings(lua_State *lua);
+
+/* script_values.c. Each takes the value on top of the stack, and leaves it there. */
+martlet_status value_read(lua_State *lua, const script_field *field, int line, void *target);
+/* -1 unless the value is a table whose keys are exactly 1 to n. */
+int64_t value_list_length(lua_State *lua);
 
 /* script_fields.c. Reads the table on top of the stack, for the section called at `line`. */
 martlet_status fields_read(lua_State *lua, const script_section *section, int line, void *target);

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define DIGITS "0123456789"
 
@@ -52,30 +51,30 @@ martlet_status units_parse_integer(const char *text, int64_t least, int64_t most
     return MARTLET_OK;
 }
 
-/* The bytes in a unit, or 0 if it is none. A lone prefix is binary, as in batch systems' --mem=4G. */
-static double bytes_in_unit(const char *unit)
-{
-    if (*unit == '\0' || strcasecmp(unit, "B") == 0)
-        return 1;
-    static const char prefixes[] = "KMGTP";
-    for (int i = 0; prefixes[i]; i++) {
-        if (strncasecmp(unit, &prefixes[i], 1) != 0)
-            continue;
-        if (strcasecmp(unit + 1, "B") == 0)
-            return pow(1000, i + 1);
-        if (unit[1] == '\0' || strcasecmp(unit + 1, "iB") == 0)
-            return pow(1024, i + 1);
-    }
-    return 0;
-}
-
 martlet_status units_parse_bytes(const char *text, double *bytes)
 {
-    const char *unit = split_number(text, bytes);
-    *bytes *= unit ? bytes_in_unit(unit) : 0;
-    if (*bytes > 0 && isfinite(*bytes))
+    if (units_parse_quantity(text, QUANTITY_BYTES, bytes) == MARTLET_OK && *bytes > 0)
         return MARTLET_OK;
     return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a size such as 500MB or 1.5GiB", text);
+}
+
+martlet_status units_parse_quantity(const char *text, quantity_kind kind, double *value)
+{
+    static const char *const examples[] = {
+        [QUANTITY_BYTES] = "a size such as 2048 B or 64 KiB",
+        [QUANTITY_BYTES_A_SECOND] = "a rate such as 5 GB/s or 100 Gbit/s",
+        [QUANTITY_SECONDS] = "a time such as 100 ns or 1.5 s",
+        [QUANTITY_GHZ] = "a clock such as 2.4 GHz",
+        [QUANTITY_WATTS] = "a power such as 17.8 W",
+        [QUANTITY_JOULES] = "an energy such as 3.6 kJ",
+        [QUANTITY_FLOPS] = "a rate such as 4.9 TFLOP/s",
+    };
+    const char *unit = split_number(text, value);
+    double scale = unit ? units_scale(unit, kind) : 0;
+    *value = scale < 1 && scale > 0 ? *value / round(1 / scale) : *value * scale; /* so that 100 ns is exactly 1e-7 */
+    if (scale > 0 && *value >= 0 && isfinite(*value))
+        return MARTLET_OK;
+    return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not %s", text, examples[kind]);
 }
 
 martlet_status units_parse_percentage(const char *text, double *fraction)
@@ -95,6 +94,19 @@ units_text units_format_bytes(double bytes)
         bytes /= 1024;
     units_text formatted;
     snprintf(formatted.text, sizeof formatted.text, "%.3g %s", bytes, names[unit]);
+    return formatted;
+}
+
+units_text units_format_prefixed(double value, int digits, const char *symbol)
+{
+    static const char *const prefixes[] = {"p", "n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
+    enum { NO_PREFIX = 4 };
+    int most = strcmp(symbol, "s") == 0 ? NO_PREFIX : COUNT_OF(prefixes) - 1;
+    double rounded_up = fabs(value) * (1 + 0.5 * pow(10, -digits));
+    int prefix = isnormal(value) ? (int)clamp64((int64_t)floor(log10(rounded_up) / 3) + NO_PREFIX, 0, most) : NO_PREFIX;
+    units_text formatted;
+    snprintf(formatted.text, sizeof formatted.text, "%.*g %s%s", digits, value / pow(1000, prefix - NO_PREFIX),
+             prefixes[prefix], symbol);
     return formatted;
 }
 

@@ -74,5 +74,5 @@ int command_main(const command *which, const char *program, int argc, const char
         MPI_Finalize();
     options_release(&parsed);
     free(settings);
-    return (int)status;
+    return parsed.exit_status ? parsed.exit_status : (int)status;
 }

@@ -23,7 +23,12 @@ typedef struct {
     bool quiet, dry_run;
     int threads; /* 0 if not given */
     const char *json_path;
-    const char *operand;
+    const char *operand;         /* the first */
+    const char *const *operands; /* all of them, and then NULL */
+    const char *const *program;  /* the words after --, and then NULL; or NULL */
+    int *exit_status;            /* set it to pass on a program's own, in place of the command's status */
+    struct script_input *script; /* gathers --set */
+    const char *machine_path;    /* of --machine */
 } invocation;
 
 typedef struct {
@@ -33,6 +38,10 @@ typedef struct {
     const command_option *options; /* ends with an empty entry */
     size_t settings_bytes;         /* they start as zeros */
     bool is_workload;              /* it then takes --devices and --dry-run, and starts MPI even alone */
+    bool has_many_operands;
+    bool takes_program;            /* after -- */
+    bool takes_set, takes_machine; /* the second implies the first */
+    bool takes_no_threads;
     /* The root's status and message become the program's. */
     martlet_status (*run)(const invocation *call, void *settings);
 } command;

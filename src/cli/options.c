@@ -57,14 +57,39 @@ static martlet_status take_devices(const char *text, void *parsed)
     return options_accept_only(text, "cpu");
 }
 
+static martlet_status take_set(const char *text, void *parsed)
+{
+    return script_input_set(&((parsed_options *)parsed)->script, text);
+}
+
+static martlet_status take_machine(const char *text, void *parsed)
+{
+    ((parsed_options *)parsed)->call.machine_path = text;
+    return MARTLET_OK;
+}
+
 static const command_option workload_options[] = {
     {"devices", "cpu", "what does the arithmetic", take_devices},
     {"dry-run", NULL, "print the plan and its memory, and stop", take_dry_run},
     {0},
 };
 
-static const command_option common_options[] = {
+static const command_option machine_option[] = {
+    {"machine", "FILE", "a machine file, for its power model", take_machine},
+    {0},
+};
+
+static const command_option set_option[] = {
+    {"set", "NAME=VALUE", "override one of the file's params; may be repeated", take_set},
+    {0},
+};
+
+static const command_option threads_option[] = {
     {"threads", "N", "threads in each rank (default: OMP_NUM_THREADS, or one for each of its cores)", take_threads},
+    {0},
+};
+
+static const command_option common_options[] = {
     {"json", "FILE", "write the run's record", take_json},
     {"quiet", NULL, "no progress and no notes", take_quiet},
     {"help", NULL, "show this text", take_help},
@@ -94,28 +119,57 @@ static martlet_status take_option(parsed_options *parsed, int index, void *setti
     return status == MARTLET_OK ? status : MARTLET_FAIL(status, "--%s: %s", option->name, martlet_message());
 }
 
+/* Returns the number of arguments that are the command's own. */
+static int split_off_program(parsed_options *parsed, int argc, const char **argv)
+{
+    for (int i = 1; parsed->which->takes_program && i < argc; i++) {
+        if (strcmp(argv[i], "--") == 0) {
+            parsed->call.program = i + 1 < argc ? argv + i + 1 : NULL;
+            return i;
+        }
+    }
+    return argc;
+}
+
+static martlet_status take_operands(parsed_options *parsed)
+{
+    static const char *const none[] = {NULL};
+    const command *which = parsed->which;
+    const char *const *words = poptGetArgs(parsed->context);
+    parsed->call.operands = words = words ? words : none;
+    parsed->call.operand = words[0];
+    const char *extra = which->operand && words[0] ? words[1] : words[0];
+    if (extra && !which->has_many_operands)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "unexpected argument \"%s\"; %s", extra,
+                            which->takes_program ? "put -- before the program to run" : "--help shows the usage");
+    return MARTLET_OK;
+}
+
 martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings)
 {
-    *parsed = (parsed_options){.which = which};
+    *parsed =
+        (parsed_options){.which = which, .call = {.exit_status = &parsed->exit_status, .script = &parsed->script}};
+    if (which->takes_machine)
+        add_options(parsed, machine_option);
+    if (which->takes_machine || which->takes_set)
+        add_options(parsed, set_option);
     if (which->is_workload)
         add_options(parsed, workload_options);
+    if (!which->takes_no_threads)
+        add_options(parsed, threads_option);
     add_options(parsed, common_options);
     parsed->shared_count = parsed->count;
     add_options(parsed, which->options);
 
-    parsed->context = poptGetContext(NULL, argc, argv, parsed->table, POPT_CONTEXT_NO_EXEC);
+    parsed->context =
+        poptGetContext(NULL, split_off_program(parsed, argc, argv), argv, parsed->table, POPT_CONTEXT_NO_EXEC);
     int code = 0;
     while ((code = poptGetNextOpt(parsed->context)) > 0)
         MARTLET_TRY(take_option(parsed, code - 1, settings));
     if (code != -1)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: %s; --help lists the options", poptBadOption(parsed->context, 0),
                             poptStrerror(code));
-    if (which->operand)
-        parsed->call.operand = poptGetArg(parsed->context);
-    if (poptPeekArg(parsed->context))
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "unexpected argument \"%s\"; --help shows the usage",
-                            poptPeekArg(parsed->context));
-    return MARTLET_OK;
+    return take_operands(parsed);
 }
 
 void options_release(parsed_options *parsed)
@@ -123,6 +177,7 @@ void options_release(parsed_options *parsed)
     for (int64_t i = 0; i < parsed->value_count; i++)
         free(parsed->values[i]);
     free(parsed->values);
+    free(parsed->script.text);
     poptFreeContext(parsed->context);
 }
 
@@ -136,7 +191,8 @@ static void print_option(const command_option *option)
 void options_print_help(const parsed_options *parsed, const char *program)
 {
     const command *which = parsed->which;
-    printf("Usage: %s [OPTIONS] %s\n%s.\n\nOptions:\n", program, which->operand ? which->operand : "", which->summary);
+    printf("Usage: %s [OPTIONS]%s%s%s\n%s.\n\nOptions:\n", program, which->operand ? " " : "",
+           which->operand ? which->operand : "", which->takes_program ? " -- PROGRAM [ARGUMENTS]" : "", which->summary);
     for (int i = 0; i < parsed->count; i++) /* the command's own first */
         print_option(parsed->options[(parsed->shared_count + i) % parsed->count]);
     printf("\nExamples:\n%s", which->examples);

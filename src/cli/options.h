@@ -2,7 +2,7 @@
 #ifndef MARTLET_CLI_OPTIONS_H
 #define MARTLET_CLI_OPTIONS_H
 
-#include "cli/command.h"
+#include "cli/script_input.h"
 
 #include <popt.h>
 
@@ -17,6 +17,8 @@ typedef struct {
     char **values;
     int64_t value_count, value_room;
     bool wants_help;
+    script_input script;
+    int exit_status;
     invocation call;
 } parsed_options;
 

@@ -11,7 +11,6 @@
 #include <string.h>
 
 typedef struct {
-    script_input input;
     const char *out;
 } pic_settings;
 
@@ -31,11 +30,6 @@ static martlet_status take_out(const char *text, void *settings)
 {
     ((pic_settings *)settings)->out = text;
     return MARTLET_OK;
-}
-
-static martlet_status take_set(const char *text, void *settings)
-{
-    return script_input_set(&((pic_settings *)settings)->input, text);
 }
 
 static martlet_status refuse_restart(const char *text, void *settings)
@@ -95,7 +89,7 @@ static void announce_plan(pic_run *run)
     if (!run->call->is_root)
         return;
     pic_print_plan(run->call, &run->plan, &run->node, memory);
-    json_t *input = script_input_json(&run->settings->input);
+    json_t *input = script_input_json(run->call->script);
     json_object_update_new(input, pic_plan_json(&run->plan, &run->node, memory));
     run->record = record_create("pic", run->node.description.host, input);
 }
@@ -103,9 +97,9 @@ static void announce_plan(pic_run *run)
 static martlet_status plan_and_simulate(pic_run *run)
 {
     const invocation *call = run->call;
-    script_input *input = &run->settings->input;
+    script_input *input = call->script;
     MARTLET_TRY(node_open(call->world, call->threads, &run->node));
-    MARTLET_TRY(script_input_read(input, call, DECK_LARGEST_FILE));
+    MARTLET_TRY(script_input_read(input, call, call->operand, DECK_LARGEST_FILE));
     MARTLET_TRY(message_agree(call->world, deck_open(&input->source, &run->deck)));
     run->plan = (pic_plan){call->world, run->deck, {run->node.cpu, &pic_cpu_kernels}, .guard = 1};
     MARTLET_TRY(pic_plan_create(&run->plan, &run->node));
@@ -129,7 +123,6 @@ static martlet_status run_pic(const invocation *call, void *settings)
     simulation_close(&run.simulation);
     pic_plan_destroy(&run.plan);
     deck_close(run.deck);
-    free(run.settings->input.text);
     node_close(&run.node);
     return status;
 }
@@ -143,11 +136,11 @@ const command pic_command = {
     .options =
         (const command_option[]){
             {"out", "DIR", "folder for the output (default: the deck's name with .out)", take_out},
-            {"set", "NAME=VALUE", "override one of the deck's params; may be repeated", take_set},
             {"restart", NULL, "not in this version", refuse_restart},
             {0},
         },
     .settings_bytes = sizeof(pic_settings),
     .is_workload = true,
+    .takes_set = true,
     .run = run_pic,
 };

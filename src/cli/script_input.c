@@ -17,16 +17,23 @@ martlet_status script_input_set(script_input *input, const char *setting)
     return MARTLET_OK;
 }
 
-martlet_status script_input_read(script_input *input, const invocation *call, int64_t most_bytes)
+static martlet_status share_text(const invocation *call, char **text)
 {
-    MARTLET_TRY(message_agree(call->world,
-                              call->is_root ? text_file_read(call->operand, most_bytes, &input->text) : MARTLET_OK));
-    int length = call->is_root ? (int)strlen(input->text) : 0;
+    int length = call->is_root ? (int)strlen(*text) : 0;
     MPI_Bcast(&length, 1, MPI_INT, 0, call->world);
-    MARTLET_TRY(message_agree(call->world, call->is_root ? MARTLET_OK : MEMORY_NEW(input->text, length + 1)));
-    MPI_Bcast(input->text, length, MPI_CHAR, 0, call->world);
+    MARTLET_TRY(message_agree(call->world, call->is_root ? MARTLET_OK : MEMORY_NEW(*text, length + 1)));
+    MPI_Bcast(*text, length, MPI_CHAR, 0, call->world);
+    return MARTLET_OK;
+}
+
+martlet_status script_input_read(script_input *input, const invocation *call, const char *path, int64_t most_bytes)
+{
+    MARTLET_TRY(
+        message_agree(call->world, call->is_root ? text_file_read(path, most_bytes, &input->text) : MARTLET_OK));
+    if (call->world != MPI_COMM_NULL)
+        MARTLET_TRY(share_text(call, &input->text));
     FILE *log = call->is_root && !call->quiet ? stderr : NULL;
-    input->source = (script_source){call->operand, input->text, input->settings, input->source.setting_count, log};
+    input->source = (script_source){path, input->text, input->settings, input->source.setting_count, log};
     return MARTLET_OK;
 }
 

@@ -8,7 +8,7 @@
 enum { MOST_SETTINGS = 256 };
 
 /* Starts as zeros. */
-typedef struct {
+typedef struct script_input {
     const char *settings[MOST_SETTINGS];
     script_source source;
     char *text;
@@ -16,8 +16,8 @@ typedef struct {
 
 martlet_status script_input_set(script_input *input, const char *setting);
 
-/* Collective: the root reads the command's operand, and shares it. Free `text` afterwards, even on failure. */
-martlet_status script_input_read(script_input *input, const invocation *call, int64_t most_bytes);
+/* Collective: the root reads the file, and shares it. Free `text` afterwards, even on failure. */
+martlet_status script_input_read(script_input *input, const invocation *call, const char *path, int64_t most_bytes);
 
 /* Its file, text and settings, for a record's input. */
 json_t *script_input_json(const script_input *input);

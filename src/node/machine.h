@@ -100,6 +100,7 @@ typedef struct {
 } machine_path;
 
 typedef struct {
+    int line;
     double eager_limit, receive_overhead, poll;
     double copy, reduce; /* bytes a second; 0 makes them free */
     machine_path within_node;
@@ -115,6 +116,9 @@ typedef struct {
 } machine_file;
 
 martlet_status machine_read(const script_source *source, machine_file *machine);
+
+/* What a file gets for the keys that it leaves out. */
+machine_mpi machine_default_mpi(void);
 
 /* Takes COLLECTIVE=ALGORITHM, such as alltoall=bruck. */
 martlet_status machine_choose_algorithm(const char *choice, collective_algorithm algorithms[COLLECTIVE_COUNT]);
