@@ -1,7 +1,7 @@
 # One library a folder. Each links only those below it: cli -> linpack, pic -> node -> base.
 
 add_library(martlet_base STATIC
-    base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sample.c
+    base/folder.c base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sample.c
     base/script_sandbox.c base/script_text.c base/script_values.c base/status.c base/suggest.c base/text_file.c
     base/unit_names.c base/units.c)
 target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)

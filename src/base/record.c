@@ -13,8 +13,10 @@
 
 json_t *record_create(const char *command, const char *host, json_t *input)
 {
+    char own_host[HOST_NAME_MAX + 1] = "";
+    gethostname(own_host, sizeof own_host - 1);
     return json_pack("{s:i, s:s, s:s, s:o, s:o, s:[]}", "format", RECORD_FORMAT, "command", command, "version",
-                     MARTLET_VERSION, "host", record_text(host), "input", input, "results");
+                     MARTLET_VERSION, "host", record_text(host ? host : own_host), "input", input, "results");
 }
 
 void record_add_result(json_t *record, double seconds, json_t *more)
@@ -50,6 +52,14 @@ json_t *record_text(const char *text)
     string = json_string(plain);
     free(plain);
     return string;
+}
+
+json_t *record_words(const char *const *words)
+{
+    json_t *list = json_array();
+    for (; *words; words++)
+        json_array_append_new(list, record_text(*words));
+    return list;
 }
 
 typedef enum { TARGET_FILE, TARGET_STREAM, TARGET_OTHER } target_kind;

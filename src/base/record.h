@@ -9,7 +9,7 @@
 
 enum { RECORD_FORMAT = 1 };
 
-/* Takes over `input`. Release the record with json_decref. */
+/* Takes over `input`. A NULL host is this one. Release the record with json_decref. */
 json_t *record_create(const char *command, const char *host, json_t *input);
 
 /* Appends a measured result with the keys that all have, and takes over `more`, an object of further keys. */
@@ -29,6 +29,9 @@ json_t *record_number(double value);
 
 /* Any bytes: those outside ASCII become ? if the whole is not UTF-8, as a file name need not be. */
 json_t *record_text(const char *text);
+
+/* A list of texts that ends with NULL. */
+json_t *record_words(const char *const *words);
 
 /* For use before a long run, so that its record is not lost at the end. */
 martlet_status record_check_writable(const char *path);

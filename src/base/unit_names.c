@@ -49,17 +49,36 @@ static double bytes_a_second_in(const char *unit)
     return case_says_nothing ? 0 : look_up_large(unit, names, true);
 }
 
-static const unit_name times[] = {{"s", 1},       {"sec", 1},     {"seconds", 1},    {"ms", 1e-3},      {"msec", 1e-3},
-                                  {"us", 1e-6},   {"usec", 1e-6}, {"\u00b5s", 1e-6}, {"\u03bcs", 1e-6}, {"ns", 1e-9},
-                                  {"nsec", 1e-9}, {"ps", 1e-12},  {"min", 60},       {"h", 3600},       {0}};
+static const unit_name times[] = {{"s", 1},
+                                  {"sec", 1},
+                                  {"seconds", 1},
+                                  {"ms", 1e-3},
+                                  {"msec", 1e-3},
+                                  {"us", 1e-6},
+                                  {"usec", 1e-6},
+                                  {"\u00b5s", 1e-6},
+                                  {"\u03bcs", 1e-6},
+                                  {"ns", 1e-9},
+                                  {"nsec", 1e-9},
+                                  {"ps", 1e-12},
+                                  {"min", 60},
+                                  {"h", 3600},
+                                  {"secs", 1},
+                                  {"second", 1},
+                                  {"milliseconds", 1e-3},
+                                  {"microseconds", 1e-6},
+                                  {"nanoseconds", 1e-9},
+                                  {"minutes", 60},
+                                  {"hours", 3600},
+                                  {0}};
 static const unit_name clocks[] = {{"GHz", 1}, {"MHz", 1e-3}, {"kHz", 1e-6}, {"Hz", 1e-9}, {0}};
 static const unit_name powers[] = {
     {"W", 1},           {"watt", 1},  {"watts", 1},      {"kW", 1e3},       {"MW", 1e6, true},
     {"mW", 1e-3, true}, {"uW", 1e-6}, {"\u00b5W", 1e-6}, {"\u03bcW", 1e-6}, {0}};
 static const unit_name energies[] = {
-    {"J", 1},           {"joule", 1}, {"joules", 1},     {"Ws", 1},         {"kJ", 1e3},  {"MJ", 1e6, true},
-    {"mJ", 1e-3, true}, {"uJ", 1e-6}, {"\u00b5J", 1e-6}, {"\u03bcJ", 1e-6}, {"nJ", 1e-9}, {"Wh", 3600},
-    {"kWh", 3.6e6},     {0}};
+    {"J", 1},           {"joule", 1}, {"joules", 1},        {"Ws", 1},          {"kJ", 1e3},  {"MJ", 1e6, true},
+    {"mJ", 1e-3, true}, {"uJ", 1e-6}, {"\u00b5J", 1e-6},    {"\u03bcJ", 1e-6},  {"nJ", 1e-9}, {"Wh", 3600},
+    {"kWh", 3.6e6},     {"GJ", 1e9},  {"MWh", 3.6e9, true}, {"mWh", 3.6, true}, {0}};
 static const unit_name flop_rates[] = {{"FLOP/s", 1}, {"FLOPS", 1}, {"F/s", 1}, {0}};
 
 double units_scale(const char *unit, quantity_kind kind)

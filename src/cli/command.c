@@ -60,9 +60,11 @@ int command_main(const command *which, const char *program, int argc, const char
     martlet_status status = options_parse(&parsed, which, argc, argv, settings);
     invocation *call = &parsed.call;
     call->world = MPI_COMM_NULL;
-    call->is_root = true;
+    int ranks = 1;
+    call->is_root = !which->avoids_mpi || launcher_rank(&ranks) == 0;
     /* Under a launcher even a usage error goes through MPI, so that it is printed once. */
-    if (launcher_is_present() || (which->is_workload && status == MARTLET_OK && !parsed.wants_help)) {
+    if ((launcher_is_present() && !which->avoids_mpi) ||
+        (which->is_workload && status == MARTLET_OK && !parsed.wants_help)) {
         martlet_status joined = join_job(call);
         status = message_agree(call->world, joined == MARTLET_OK ? status : joined);
     }

@@ -96,6 +96,12 @@ static const command_option common_options[] = {
     {0},
 };
 
+static char short_name_of(const command_option *option)
+{
+    bool has_one = strcmp(option->name, "help") == 0 || strcmp(option->name, "output") == 0;
+    return (char)(has_one ? *option->name : '\0');
+}
+
 static void add_options(parsed_options *parsed, const command_option *option)
 {
     for (; option->name; option++, parsed->count++) {
@@ -103,7 +109,7 @@ static void add_options(parsed_options *parsed, const command_option *option)
         parsed->options[parsed->count] = option;
         parsed->table[parsed->count] = (struct poptOption){
             .longName = option->name,
-            .shortName = option->take == take_help ? 'h' : '\0',
+            .shortName = short_name_of(option),
             .argInfo = option->placeholder ? POPT_ARG_STRING : POPT_ARG_NONE,
             .val = parsed->count + 1,
         };

@@ -4,6 +4,7 @@
 #include "base/text_file.h"
 #include "node/message.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,6 +20,26 @@ bool launcher_is_present(void)
 {
     return any_is_set((const char *[]){"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "PMI_FD", "PMI_PORT",
                                        "PALS_RANKID", "ALPS_APP_PE", "SLURM_STEP_ID", NULL});
+}
+
+int launcher_rank(int *size)
+{
+    static const char *const variables[][2] = {
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+        {"PMI_RANK", "PMI_SIZE"},
+        {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+    };
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        const char *rank = getenv(variables[i][0]);
+        const char *count = getenv(variables[i][1]);
+        bool is_interactive = i == COUNT_OF(variables) - 1 && getenv("SLURM_PTY_PORT");
+        if (rank && count && !is_interactive) {
+            *size = (int)clamp64(strtol(count, NULL, 10), 1, INT_MAX);
+            return (int)clamp64(strtol(rank, NULL, 10), 0, *size - 1);
+        }
+    }
+    *size = 1;
+    return 0;
 }
 
 /* Otherwise each process would take itself for a whole job, and the node's memory for its own. */

@@ -1,5 +1,7 @@
 #include "pic/history.h"
 
+#include "base/folder.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -9,16 +11,6 @@
 static martlet_status cannot_write(martlet_status status, const char *path)
 {
     return MARTLET_FAIL(status, "%.800s: cannot write there: %s", path, strerror(errno));
-}
-
-/* Any error shows when the file is opened. */
-static void make_folders_of(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO);
-        *slash = '/';
-    }
 }
 
 static martlet_status set_earlier_aside(pic_history *history, const char *folder)
@@ -58,7 +50,7 @@ martlet_status history_open(const pic_deck *deck, const char *folder, pic_histor
     if (*folder == '\0' || strlen(folder) > LONGEST_FOLDER)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "the output folder's name must have 1 to %d bytes", LONGEST_FOLDER);
     snprintf(history->path, PATH_MAX, "%s/history.csv", folder);
-    make_folders_of(history->path);
+    MARTLET_TRY(folder_create(folder));
     MARTLET_TRY(set_earlier_aside(history, folder));
     history->file = fopen(history->path, "w");
     if (!history->file)
