@@ -463,6 +463,68 @@ MARTLET_MPI(int, Status_set_cancelled, (MPI_Status * status, int flag));
 MARTLET_MPI(int, Status_c2f, (const MPI_Status *c_status, MPI_Fint *f_status));
 MARTLET_MPI(int, Status_f2c, (const MPI_Fint *f_status, MPI_Status *c_status));
 
+/* Datatypes */
+MARTLET_MPI(int, Type_contiguous, (int count, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_vector, (int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_hvector,
+            (int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_indexed,
+            (int count, const int blocklengths[], const int displacements[], MPI_Datatype oldtype,
+             MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_hindexed,
+            (int count, const int blocklengths[], const MPI_Aint displacements[], MPI_Datatype oldtype,
+             MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_indexed_block,
+            (int count, int blocklength, const int displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_hindexed_block,
+            (int count, int blocklength, const MPI_Aint displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_struct,
+            (int count, const int blocklengths[], const MPI_Aint displacements[], const MPI_Datatype types[],
+             MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_resized, (MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_dup, (MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_commit, (MPI_Datatype * datatype));
+MARTLET_MPI(int, Type_free, (MPI_Datatype * datatype));
+MARTLET_MPI(int, Type_create_subarray,
+            (int ndims, const int sizes[], const int subsizes[], const int starts[], int order, MPI_Datatype oldtype,
+             MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_darray,
+            (int size, int rank, int ndims, const int gsizes[], const int distribs[], const int dargs[],
+             const int psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_size, (MPI_Datatype datatype, int *size));
+MARTLET_MPI(int, Type_size_x, (MPI_Datatype datatype, MPI_Count *size));
+MARTLET_MPI(int, Type_get_extent, (MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent));
+MARTLET_MPI(int, Type_get_true_extent, (MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint *true_extent));
+MARTLET_MPI(int, Type_extent, (MPI_Datatype datatype, MPI_Aint *extent));
+MARTLET_MPI(int, Type_lb, (MPI_Datatype datatype, MPI_Aint *displacement));
+MARTLET_MPI(int, Type_ub, (MPI_Datatype datatype, MPI_Aint *displacement));
+MARTLET_MPI(int, Type_get_envelope,
+            (MPI_Datatype datatype, int *num_integers, int *num_addresses, int *num_datatypes, int *combiner));
+MARTLET_MPI(int, Type_get_contents,
+            (MPI_Datatype datatype, int max_integers, int max_addresses, int max_datatypes, int integers[],
+             MPI_Aint addresses[], MPI_Datatype datatypes[]));
+MARTLET_MPI(int, Get_address, (const void *location, MPI_Aint *address));
+MARTLET_MPI(MPI_Aint, Aint_add, (MPI_Aint base, MPI_Aint disp));
+MARTLET_MPI(MPI_Aint, Aint_diff, (MPI_Aint addr1, MPI_Aint addr2));
+MARTLET_MPI(int, Type_match_size, (int typeclass, int size, MPI_Datatype *datatype));
+MARTLET_MPI(int, Type_create_f90_integer, (int r, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_f90_real, (int p, int r, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_create_f90_complex, (int p, int r, MPI_Datatype *newtype));
+MARTLET_MPI(int, Pack,
+            (const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize, int *position,
+             MPI_Comm comm));
+MARTLET_MPI(int, Unpack,
+            (const void *inbuf, int insize, int *position, void *outbuf, int outcount, MPI_Datatype datatype,
+             MPI_Comm comm));
+MARTLET_MPI(int, Pack_size, (int incount, MPI_Datatype datatype, MPI_Comm comm, int *size));
+MARTLET_MPI(int, Pack_external,
+            (const char *datarep, const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, MPI_Aint outsize,
+             MPI_Aint *position));
+MARTLET_MPI(int, Unpack_external,
+            (const char *datarep, const void *inbuf, MPI_Aint insize, MPI_Aint *position, void *outbuf, int outcount,
+             MPI_Datatype datatype));
+MARTLET_MPI(int, Pack_external_size, (const char *datarep, int incount, MPI_Datatype datatype, MPI_Aint *size));
+
 /* Operations */
 MARTLET_MPI(int, Op_create, (MPI_User_function * function, int commute, MPI_Op *op));
 MARTLET_MPI(int, Op_free, (MPI_Op * op));
@@ -562,6 +624,54 @@ MARTLET_MPI(int, Exscan,
 MARTLET_MPI(int, Iexscan,
             (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm,
              MPI_Request *request));
+MARTLET_MPI(int, Neighbor_allgather,
+            (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
+             MPI_Datatype recvtype, MPI_Comm comm));
+MARTLET_MPI(int, Ineighbor_allgather,
+            (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
+             MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MARTLET_MPI(int, Neighbor_allgatherv,
+            (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[],
+             const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
+MARTLET_MPI(int, Ineighbor_allgatherv,
+            (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, const int recvcounts[],
+             const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MARTLET_MPI(int, Neighbor_alltoall,
+            (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
+             MPI_Datatype recvtype, MPI_Comm comm));
+MARTLET_MPI(int, Ineighbor_alltoall,
+            (const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf, int recvcount,
+             MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MARTLET_MPI(int, Neighbor_alltoallv,
+            (const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf,
+             const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm));
+MARTLET_MPI(int, Ineighbor_alltoallv,
+            (const void *sendbuf, const int sendcounts[], const int sdispls[], MPI_Datatype sendtype, void *recvbuf,
+             const int recvcounts[], const int rdispls[], MPI_Datatype recvtype, MPI_Comm comm, MPI_Request *request));
+MARTLET_MPI(int, Neighbor_alltoallw,
+            (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
+             void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
+             MPI_Comm comm));
+MARTLET_MPI(int, Ineighbor_alltoallw,
+            (const void *sendbuf, const int sendcounts[], const MPI_Aint sdispls[], const MPI_Datatype sendtypes[],
+             void *recvbuf, const int recvcounts[], const MPI_Aint rdispls[], const MPI_Datatype recvtypes[],
+             MPI_Comm comm, MPI_Request *request));
+
+/* Groups */
+MARTLET_MPI(int, Comm_group, (MPI_Comm comm, MPI_Group *group));
+MARTLET_MPI(int, Comm_remote_group, (MPI_Comm comm, MPI_Group *group));
+MARTLET_MPI(int, Group_free, (MPI_Group * group));
+MARTLET_MPI(int, Group_size, (MPI_Group group, int *size));
+MARTLET_MPI(int, Group_rank, (MPI_Group group, int *rank));
+MARTLET_MPI(int, Group_compare, (MPI_Group group1, MPI_Group group2, int *result));
+MARTLET_MPI(int, Group_translate_ranks, (MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[]));
+MARTLET_MPI(int, Group_union, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
+MARTLET_MPI(int, Group_intersection, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
+MARTLET_MPI(int, Group_difference, (MPI_Group group1, MPI_Group group2, MPI_Group *newgroup));
+MARTLET_MPI(int, Group_incl, (MPI_Group group, int n, const int ranks[], MPI_Group *newgroup));
+MARTLET_MPI(int, Group_excl, (MPI_Group group, int n, const int ranks[], MPI_Group *newgroup));
+MARTLET_MPI(int, Group_range_incl, (MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup));
+MARTLET_MPI(int, Group_range_excl, (MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup));
 
 /* Communicators */
 MARTLET_MPI(int, Comm_rank, (MPI_Comm comm, int *rank));
@@ -572,6 +682,17 @@ MARTLET_MPI(int, Comm_compare, (MPI_Comm comm1, MPI_Comm comm2, int *result));
 MARTLET_MPI(int, Comm_set_info, (MPI_Comm comm, MPI_Info info));
 MARTLET_MPI(int, Comm_get_info, (MPI_Comm comm, MPI_Info *info_used));
 MARTLET_MPI(int, Comm_free, (MPI_Comm * comm));
+MARTLET_MPI(int, Comm_dup, (MPI_Comm comm, MPI_Comm *newcomm));
+MARTLET_MPI(int, Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm));
+MARTLET_MPI(int, Comm_idup, (MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request));
+MARTLET_MPI(int, Comm_create, (MPI_Comm comm, MPI_Group group, MPI_Comm *newcomm));
+MARTLET_MPI(int, Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcomm));
+MARTLET_MPI(int, Comm_split, (MPI_Comm comm, int color, int key, MPI_Comm *newcomm));
+MARTLET_MPI(int, Comm_split_type, (MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm));
+MARTLET_MPI(int, Intercomm_create,
+            (MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm, int remote_leader, int tag,
+             MPI_Comm *newintercomm));
+MARTLET_MPI(int, Intercomm_merge, (MPI_Comm intercomm, int high, MPI_Comm *newintracomm));
 
 /* Attributes and names */
 MARTLET_MPI(int, Comm_create_keyval,
@@ -586,11 +707,56 @@ MARTLET_MPI(int, Type_free_keyval, (int *keyval));
 MARTLET_MPI(int, Type_set_attr, (MPI_Datatype datatype, int keyval, void *value));
 MARTLET_MPI(int, Type_get_attr, (MPI_Datatype datatype, int keyval, void *value, int *flag));
 MARTLET_MPI(int, Type_delete_attr, (MPI_Datatype datatype, int keyval));
+MARTLET_MPI(int, Comm_set_name, (MPI_Comm comm, const char *name));
+MARTLET_MPI(int, Comm_get_name, (MPI_Comm comm, char *name, int *resultlen));
+MARTLET_MPI(int, Type_set_name, (MPI_Datatype datatype, const char *name));
+MARTLET_MPI(int, Type_get_name, (MPI_Datatype datatype, char *name, int *resultlen));
 
-/* Names from MPI-1 */
+/* Topologies */
+MARTLET_MPI(int, Topo_test, (MPI_Comm comm, int *status));
+MARTLET_MPI(int, Cart_create,
+            (MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart));
+MARTLET_MPI(int, Cart_map, (MPI_Comm comm, int ndims, const int dims[], const int periods[], int *newrank));
+MARTLET_MPI(int, Cart_sub, (MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm));
+MARTLET_MPI(int, Cartdim_get, (MPI_Comm comm, int *ndims));
+MARTLET_MPI(int, Cart_get, (MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[]));
+MARTLET_MPI(int, Cart_coords, (MPI_Comm comm, int rank, int maxdims, int coords[]));
+MARTLET_MPI(int, Cart_rank, (MPI_Comm comm, const int coords[], int *rank));
+MARTLET_MPI(int, Cart_shift, (MPI_Comm comm, int direction, int disp, int *rank_source, int *rank_dest));
+MARTLET_MPI(int, Dims_create, (int nnodes, int ndims, int dims[]));
+MARTLET_MPI(int, Graph_create,
+            (MPI_Comm comm_old, int nnodes, const int index[], const int edges[], int reorder, MPI_Comm *comm_graph));
+MARTLET_MPI(int, Graph_map, (MPI_Comm comm, int nnodes, const int index[], const int edges[], int *newrank));
+MARTLET_MPI(int, Graphdims_get, (MPI_Comm comm, int *nnodes, int *nedges));
+MARTLET_MPI(int, Graph_get, (MPI_Comm comm, int maxindex, int maxedges, int index[], int edges[]));
+MARTLET_MPI(int, Graph_neighbors_count, (MPI_Comm comm, int rank, int *nneighbors));
+MARTLET_MPI(int, Graph_neighbors, (MPI_Comm comm, int rank, int maxneighbors, int neighbors[]));
+MARTLET_MPI(int, Dist_graph_create_adjacent,
+            (MPI_Comm comm_old, int indegree, const int *sources, const int *sourceweights, int outdegree,
+             const int *destinations, const int *destweights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph));
+MARTLET_MPI(int, Dist_graph_create,
+            (MPI_Comm comm_old, int n, const int *sources, const int *degrees, const int *destinations,
+             const int *weights, MPI_Info info, int reorder, MPI_Comm *comm_dist_graph));
+MARTLET_MPI(int, Dist_graph_neighbors_count, (MPI_Comm comm, int *indegree, int *outdegree, int *weighted));
+MARTLET_MPI(int, Dist_graph_neighbors,
+            (MPI_Comm comm, int maxindegree, int *sources, int *sourceweights, int maxoutdegree, int *destinations,
+             int *destweights));
+
+/* Synonyms, most of them from MPI-1 */
 MARTLET_MPI(int, Errhandler_create, (MPI_Comm_errhandler_function * function, MPI_Errhandler *errhandler));
 MARTLET_MPI(int, Errhandler_set, (MPI_Comm comm, MPI_Errhandler errhandler));
 MARTLET_MPI(int, Errhandler_get, (MPI_Comm comm, MPI_Errhandler *errhandler));
+MARTLET_MPI(int, Type_hvector,
+            (int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_hindexed,
+            (int count, const int blocklengths[], const MPI_Aint displacements[], MPI_Datatype oldtype,
+             MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_struct,
+            (int count, const int blocklengths[], const MPI_Aint displacements[], const MPI_Datatype types[],
+             MPI_Datatype *newtype));
+MARTLET_MPI(int, Type_get_extent_x, (MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent));
+MARTLET_MPI(int, Type_get_true_extent_x, (MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint *true_extent));
+MARTLET_MPI(int, Address, (const void *location, MPI_Aint *address));
 MARTLET_MPI(int, Keyval_create,
             (MPI_Copy_function * copy_fn, MPI_Delete_function *delete_fn, int *keyval, void *extra_state));
 MARTLET_MPI(int, Keyval_free, (int *keyval));

@@ -70,7 +70,7 @@ static inline int int_or_undefined(int64_t value)
         *(pointer) = (value);           \
     } while (0)
 
-/* Gives a function of the same file its older name too. */
+/* Gives a function of the same file a second name. */
 #define SYNONYM(old, current) __typeof__(MPI_##current) MPI_##old __attribute__((alias("__wrap_MPI_" #current)))
 
 #endif

@@ -8,6 +8,7 @@ typedef struct mpi_process {
     mpi_comm world;
     mpi_comm *self;               /* made on first use */
     struct mpi_info *environment; /* likewise */
+    struct fortran_kind *fortran_kinds;
     struct added_error *added_errors;
     int last_error_code;
     uint32_t contexts_made;

@@ -28,7 +28,7 @@ static rank_run *add_member(set_builder *builder, int32_t member)
     make_room(builder);
     rank_set *set = builder->set;
     rank_run *last = set->run_count ? &set->runs[set->run_count - 1] : NULL;
-    if (last && last->count == 1)
+    if (last && last->count == 1 && member != last->first)
         last->stride = member - last->first;
     if (!last || member != last->first + last->count * last->stride) {
         last = &set->runs[set->run_count++];
