@@ -707,10 +707,18 @@ MARTLET_MPI(int, Type_free_keyval, (int *keyval));
 MARTLET_MPI(int, Type_set_attr, (MPI_Datatype datatype, int keyval, void *value));
 MARTLET_MPI(int, Type_get_attr, (MPI_Datatype datatype, int keyval, void *value, int *flag));
 MARTLET_MPI(int, Type_delete_attr, (MPI_Datatype datatype, int keyval));
+MARTLET_MPI(int, Win_create_keyval,
+            (MPI_Copy_function * copy_fn, MPI_Delete_function *delete_fn, int *keyval, void *extra_state));
+MARTLET_MPI(int, Win_free_keyval, (int *keyval));
+MARTLET_MPI(int, Win_set_attr, (MPI_Win win, int keyval, void *value));
+MARTLET_MPI(int, Win_get_attr, (MPI_Win win, int keyval, void *value, int *flag));
+MARTLET_MPI(int, Win_delete_attr, (MPI_Win win, int keyval));
 MARTLET_MPI(int, Comm_set_name, (MPI_Comm comm, const char *name));
 MARTLET_MPI(int, Comm_get_name, (MPI_Comm comm, char *name, int *resultlen));
 MARTLET_MPI(int, Type_set_name, (MPI_Datatype datatype, const char *name));
 MARTLET_MPI(int, Type_get_name, (MPI_Datatype datatype, char *name, int *resultlen));
+MARTLET_MPI(int, Win_set_name, (MPI_Win win, const char *name));
+MARTLET_MPI(int, Win_get_name, (MPI_Win win, char *name, int *resultlen));
 
 /* Topologies */
 MARTLET_MPI(int, Topo_test, (MPI_Comm comm, int *status));
@@ -741,6 +749,72 @@ MARTLET_MPI(int, Dist_graph_neighbors_count, (MPI_Comm comm, int *indegree, int 
 MARTLET_MPI(int, Dist_graph_neighbors,
             (MPI_Comm comm, int maxindegree, int *sources, int *sourceweights, int maxoutdegree, int *destinations,
              int *destweights));
+
+/* One-sided communication */
+MARTLET_MPI(int, Win_get_group, (MPI_Win win, MPI_Group *group));
+MARTLET_MPI(int, Win_set_info, (MPI_Win win, MPI_Info info));
+MARTLET_MPI(int, Win_get_info, (MPI_Win win, MPI_Info *info_used));
+MARTLET_MPI(int, Win_set_errhandler, (MPI_Win win, MPI_Errhandler errhandler));
+MARTLET_MPI(int, Win_get_errhandler, (MPI_Win win, MPI_Errhandler *errhandler));
+MARTLET_MPI(int, Win_call_errhandler, (MPI_Win win, int errorcode));
+MARTLET_MPI(int, Win_create, (void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win));
+MARTLET_MPI(int, Win_allocate,
+            (MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win));
+MARTLET_MPI(int, Win_allocate_shared,
+            (MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win));
+MARTLET_MPI(int, Win_shared_query, (MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr));
+MARTLET_MPI(int, Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *win));
+MARTLET_MPI(int, Win_attach, (MPI_Win win, void *base, MPI_Aint size));
+MARTLET_MPI(int, Win_detach, (MPI_Win win, const void *base));
+MARTLET_MPI(int, Win_free, (MPI_Win * win));
+MARTLET_MPI(int, Put,
+            (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+             MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win));
+MARTLET_MPI(int, Rput,
+            (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+             MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request));
+MARTLET_MPI(int, Get,
+            (void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp,
+             int target_count, MPI_Datatype target_datatype, MPI_Win win));
+MARTLET_MPI(int, Rget,
+            (void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp,
+             int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request));
+MARTLET_MPI(int, Accumulate,
+            (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+             MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win));
+MARTLET_MPI(int, Raccumulate,
+            (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+             MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win,
+             MPI_Request *request));
+MARTLET_MPI(int, Get_accumulate,
+            (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr,
+             int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count,
+             MPI_Datatype target_datatype, MPI_Op op, MPI_Win win));
+MARTLET_MPI(int, Rget_accumulate,
+            (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr,
+             int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count,
+             MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request));
+MARTLET_MPI(int, Fetch_and_op,
+            (const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp,
+             MPI_Op op, MPI_Win win));
+MARTLET_MPI(int, Compare_and_swap,
+            (const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype,
+             int target_rank, MPI_Aint target_disp, MPI_Win win));
+MARTLET_MPI(int, Win_fence, (int assertion, MPI_Win win));
+MARTLET_MPI(int, Win_post, (MPI_Group group, int assertion, MPI_Win win));
+MARTLET_MPI(int, Win_start, (MPI_Group group, int assertion, MPI_Win win));
+MARTLET_MPI(int, Win_complete, (MPI_Win win));
+MARTLET_MPI(int, Win_wait, (MPI_Win win));
+MARTLET_MPI(int, Win_test, (MPI_Win win, int *flag));
+MARTLET_MPI(int, Win_lock, (int lock_type, int rank, int assertion, MPI_Win win));
+MARTLET_MPI(int, Win_unlock, (int rank, MPI_Win win));
+MARTLET_MPI(int, Win_lock_all, (int assertion, MPI_Win win));
+MARTLET_MPI(int, Win_unlock_all, (MPI_Win win));
+MARTLET_MPI(int, Win_flush, (int rank, MPI_Win win));
+MARTLET_MPI(int, Win_flush_local, (int rank, MPI_Win win));
+MARTLET_MPI(int, Win_flush_all, (MPI_Win win));
+MARTLET_MPI(int, Win_flush_local_all, (MPI_Win win));
+MARTLET_MPI(int, Win_sync, (MPI_Win win));
 
 /* Synonyms, most of them from MPI-1 */
 MARTLET_MPI(int, Errhandler_create, (MPI_Comm_errhandler_function * function, MPI_Errhandler *errhandler));

@@ -4,6 +4,7 @@
 #include "sim/mpi/call.h"
 #include "sim/mpi/datatype.h"
 #include "sim/mpi/heap.h"
+#include "sim/mpi/window/window.h"
 
 #include <search.h>
 
@@ -49,5 +50,8 @@ void annotations_close(void)
 int annotation_check_holder(object_kind kind, int handle, mpi_comm **blamed)
 {
     mpi_type *type;
+    mpi_window *window;
+    if (kind == KIND_WINDOW)
+        return window_find(handle, &window, blamed);
     return kind == KIND_TYPE ? type_find(handle, &type) : comm_find(handle, blamed);
 }

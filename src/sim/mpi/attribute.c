@@ -3,6 +3,7 @@
 #include "sim/mpi/annotation.h"
 #include "sim/mpi/call.h"
 #include "sim/mpi/heap.h"
+#include "sim/mpi/window/window.h"
 
 typedef struct {
     mpi_object object;
@@ -172,6 +173,10 @@ static int get_attribute(mpi_call *call, object_kind holder, int handle, int key
         *value = environment_attribute(keyval);
         return MPI_SUCCESS;
     }
+    if (holder == KIND_WINDOW && keyval >= MPI_WIN_BASE && keyval <= MPI_WIN_MODEL) {
+        *value = window_attribute(handle, keyval);
+        return MPI_SUCCESS;
+    }
     mpi_keyval *key;
     TRY(keyval_find(holder, keyval, &key));
     attribute **link = link_to(handle, key);
@@ -244,6 +249,39 @@ int MPI_Type_delete_attr(MPI_Datatype datatype, int keyval)
 {
     ENTER();
     CHECK(delete_attribute(&call, KIND_TYPE, datatype, keyval));
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_create_keyval(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *keyval, void *extra_state)
+{
+    ENTER();
+    return conclude(NULL, create_keyval(KIND_WINDOW, copy_fn, delete_fn, keyval, extra_state));
+}
+
+int MPI_Win_free_keyval(int *keyval)
+{
+    ENTER();
+    return conclude(NULL, free_keyval(KIND_WINDOW, keyval));
+}
+
+int MPI_Win_set_attr(MPI_Win win, int keyval, void *value)
+{
+    ENTER();
+    CHECK(set_attribute(&call, KIND_WINDOW, win, keyval, value));
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_get_attr(MPI_Win win, int keyval, void *value, int *flag)
+{
+    ENTER();
+    CHECK(get_attribute(&call, KIND_WINDOW, win, keyval, value, flag));
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_delete_attr(MPI_Win win, int keyval)
+{
+    ENTER();
+    CHECK(delete_attribute(&call, KIND_WINDOW, win, keyval));
     return MPI_SUCCESS;
 }
 

@@ -13,18 +13,30 @@ static void count_off(sim_transfer *transfer)
     --*((counted_transfer *)transfer)->unfinished;
 }
 
-static void finish_send(sim_transfer *transfer)
+static void discard(sim_transfer *transfer)
 {
+    if (transfer->message)
+        message_release(transfer->message);
     count_off(transfer);
     heap_free(transfer);
 }
 
+static sim_transfer *count_in(message_pattern pattern, uint32_t *unfinished)
+{
+    ++*unfinished;
+    return heap_copy(&(counted_transfer){{discard, .pattern = pattern}, unfinished}, sizeof(counted_transfer));
+}
+
 void courier_post(message_pattern to, sim_message *message, bool is_synchronous, uint32_t *unfinished)
 {
-    counted_transfer *send = heap_copy(&(counted_transfer){{finish_send, .pattern = to}, unfinished}, sizeof *send);
-    ++*unfinished;
-    if (transfer_send(&send->transfer, message, is_synchronous))
-        finish_send(&send->transfer);
+    sim_transfer *send = count_in(to, unfinished);
+    if (transfer_send(send, message, is_synchronous))
+        discard(send);
+}
+
+void courier_expect(message_pattern from, uint32_t *unfinished)
+{
+    transfer_receive(count_in(from, unfinished));
 }
 
 sim_message *courier_wrap(const void *data, int64_t bytes, int32_t label)

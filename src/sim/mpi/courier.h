@@ -10,6 +10,9 @@ void courier_post(message_pattern to, sim_message *message, bool is_synchronous,
 
 sim_message *courier_wrap(const void *data, int64_t bytes, int32_t label);
 
+/* Receives a message that says nothing but that it has come, and counts it likewise. */
+void courier_expect(message_pattern from, uint32_t *unfinished);
+
 void courier_await(const uint32_t *unfinished);
 
 /* These block. The caller releases the message. */

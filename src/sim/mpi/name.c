@@ -65,3 +65,17 @@ int MPI_Type_get_name(MPI_Datatype datatype, char *name, int *resultlen)
     CHECK(get_name(&call, KIND_TYPE, datatype, name, resultlen));
     return MPI_SUCCESS;
 }
+
+int MPI_Win_set_name(MPI_Win win, const char *name)
+{
+    ENTER();
+    CHECK(set_name(&call, KIND_WINDOW, win, name));
+    return MPI_SUCCESS;
+}
+
+int MPI_Win_get_name(MPI_Win win, char *name, int *resultlen)
+{
+    ENTER();
+    CHECK(get_name(&call, KIND_WINDOW, win, name, resultlen));
+    return MPI_SUCCESS;
+}

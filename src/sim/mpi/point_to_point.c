@@ -53,7 +53,7 @@ void send_start(mpi_request *request, void (*finish)(sim_transfer *))
         finish(&request->transfer);
 }
 
-static void receive_finish(sim_transfer *transfer)
+void receive_finish(sim_transfer *transfer)
 {
     mpi_request *request = request_of(transfer);
     sim_message *message = transfer->message;
@@ -68,10 +68,10 @@ static void receive_finish(sim_transfer *transfer)
     request_complete(request);
 }
 
-void receive_start(mpi_request *request, sim_message *claimed)
+void receive_start(mpi_request *request, sim_message *claimed, void (*finish)(sim_transfer *))
 {
     request_activate(request);
-    request->transfer.finish = receive_finish;
+    request->transfer.finish = finish;
     if (claimed)
         transfer_receive_claimed(&request->transfer, claimed);
     else
@@ -85,7 +85,7 @@ int request_start(mpi_request *request)
         request->source = MPI_PROC_NULL;
         request_complete(request);
     } else if (request->kind == REQUEST_RECEIVE) {
-        receive_start(request, NULL);
+        receive_start(request, NULL, receive_finish);
     } else if (request->kind == REQUEST_BUFFERED_SEND) {
         return buffered_send_start(request);
     } else {

@@ -98,7 +98,7 @@ static int receive_matched(mpi_call *call, void *buf, int count, MPI_Datatype da
         (*request)->transfer.pattern.peer = MPI_PROC_NULL;
         return request_start(*request);
     }
-    receive_start(*request, matched->message);
+    receive_start(*request, matched->message, receive_finish);
     comm_release(matched->comm);
     object_release(object_revoke(&matched->object, message));
     return MPI_SUCCESS;
