@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(Martlet C)
+project(Martlet C CXX)
 
 option(MARTLET_TESTS "Build the tests" OFF)
 option(MARTLET_STRICT "Treat warnings as errors" OFF)
@@ -10,13 +10,14 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_FLAGS_RELEASE "-O3 -g")
+set(CMAKE_CXX_FLAGS_RELEASE "-O3 -g")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-                    -Wno-format-nonliteral -Wno-missing-field-initializers -ffp-contract=fast -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" -ffp-contract=fast -fno-math-errno)
 if(MARTLET_STRICT)
     add_compile_options(-Werror)
 endif()
@@ -26,6 +27,7 @@ if(MARTLET_SANITIZE)
 endif()
 include_directories(include src)
 
+find_package(Boost REQUIRED COMPONENTS context)
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)

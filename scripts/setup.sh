@@ -7,6 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 build_needs=(
     "gcc libc6-dev: command -v ${CC:-cc}"
+    "g++: command -v ${CXX:-c++}"
+    "libboost-context-dev: ${CXX:-c++} -E -include boost/context/detail/fcontext.hpp -x c++ /dev/null"
     "cmake: command -v cmake"
     "make: command -v make"
     "pkgconf: command -v pkg-config"

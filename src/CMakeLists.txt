@@ -1,7 +1,9 @@
-# One library a folder. Each links only those below it: cli -> linpack, pic -> node -> base.
+# One library a folder. Each links only those below it: cli -> linpack, pic, sim -> node -> base.
 
-add_library(martlet_base STATIC
-    base/folder.c base/memory.c base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sample.c
+# Shared, so that the simulator and the command that runs it have one status message between them.
+add_library(martlet_base SHARED
+    base/folder.c base/memory.c base/output_file.c
+    base/record.c base/script.c base/script_fields.c base/script_params.c base/script_sample.c
     base/script_sandbox.c base/script_text.c base/script_values.c base/status.c base/suggest.c base/text_file.c
     base/unit_names.c base/units.c)
 target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)
@@ -39,13 +41,25 @@ martlet_add_kernels(martlet_pic_cpu pic/cpu/field_kernels.c pic/cpu/particle_ker
 set_source_files_properties(pic/cpu/field_kernels.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
 
+add_subdirectory(sim)
+
+add_library(martlet_compiler STATIC cli/compiler.c)
+target_compile_definitions(martlet_compiler PRIVATE
+    MARTLET_C_COMPILER="${CMAKE_C_COMPILER}" MARTLET_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
+target_link_libraries(martlet_compiler PUBLIC martlet_base)
+
 add_library(martlet_cli STATIC
     cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_options.c cli/linpack_record.c
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
-    cli/script_input.c)
-target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu PRIVATE PkgConfig::POPT)
+    cli/script_input.c cli/sim.c cli/sim_options.c cli/sim_summary.c)
+target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)
 
 add_executable(martlet cli/main.c)
 target_link_libraries(martlet PRIVATE martlet_cli)
+foreach(language IN ITEMS cc cxx)
+    add_executable(martlet-mpi${language} cli/mpicc.c)
+    target_compile_definitions(martlet-mpi${language} PRIVATE IS_CXX=$<STREQUAL:${language},cxx>)
+    target_link_libraries(martlet-mpi${language} PRIVATE martlet_compiler)
+endforeach()
 add_executable(xhpl cli/xhpl.c)
 target_link_libraries(xhpl PRIVATE martlet_cli)

@@ -14,6 +14,7 @@ typedef struct {
     const char *help;
     /* Stores the option in the command's settings. `text` is NULL for a flag, and lasts as long as the command. */
     martlet_status (*take)(const char *text, void *settings);
+    char letter; /* of its short form, if any */
 } command_option;
 
 /* One run of a command, on one rank. */
@@ -47,7 +48,7 @@ typedef struct {
     martlet_status (*run)(const invocation *call, void *settings);
 } command;
 
-extern const command linpack_command, pic_command, devices_command;
+extern const command linpack_command, pic_command, sim_command, devices_command;
 
 /* Parses the arguments after argv[0], runs the command and prints any failure. Returns the exit status. */
 int command_main(const command *which, const char *program, int argc, const char **argv);

@@ -1,18 +1,20 @@
 /* martlet: hands the arguments to a subcommand. */
 #include "base/arith.h"
 #include "cli/command.h"
+#include "cli/compiler.h"
 #include "martlet/version.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&linpack_command, &pic_command, &devices_command};
+static const command *const commands[] = {&linpack_command, &pic_command, &sim_command, &devices_command};
 
 static void print_usage(FILE *out)
 {
     fprintf(out, "Usage: martlet COMMAND [OPTIONS]\n\nCommands:\n");
     for (int i = 0; i < COUNT_OF(commands); i++)
         fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    fprintf(out, "  %-10s%s\n", "cc, c++", "Compile an MPI program for the simulator");
     fprintf(out, "\nEach takes --help. For example: martlet linpack --help\n");
 }
 
@@ -26,6 +28,8 @@ int main(int argc, const char **argv)
             return command_main(commands[i], program, argc - 1, argv + 1);
         }
     }
+    if (strcmp(name, "cc") == 0 || strcmp(name, "c++") == 0)
+        return compiler_main(strcmp(name, "c++") == 0, argc - 1, argv + 1);
     if (strcmp(name, "--version") == 0) {
         puts("martlet " MARTLET_VERSION);
         return MARTLET_OK;

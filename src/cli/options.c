@@ -92,15 +92,9 @@ static const command_option threads_option[] = {
 static const command_option common_options[] = {
     {"json", "FILE", "write the run's record", take_json},
     {"quiet", NULL, "no progress and no notes", take_quiet},
-    {"help", NULL, "show this text", take_help},
+    {"help", NULL, "show this text", take_help, 'h'},
     {0},
 };
-
-static char short_name_of(const command_option *option)
-{
-    bool has_one = strcmp(option->name, "help") == 0 || strcmp(option->name, "output") == 0;
-    return (char)(has_one ? *option->name : '\0');
-}
 
 static void add_options(parsed_options *parsed, const command_option *option)
 {
@@ -109,7 +103,7 @@ static void add_options(parsed_options *parsed, const command_option *option)
         parsed->options[parsed->count] = option;
         parsed->table[parsed->count] = (struct poptOption){
             .longName = option->name,
-            .shortName = short_name_of(option),
+            .shortName = option->letter,
             .argInfo = option->placeholder ? POPT_ARG_STRING : POPT_ARG_NONE,
             .val = parsed->count + 1,
         };
@@ -189,8 +183,9 @@ void options_release(parsed_options *parsed)
 
 static void print_option(const command_option *option)
 {
-    enum { HELP_COLUMN = 26 };
-    int used = printf("  --%s %s", option->name, option->placeholder ? option->placeholder : "");
+    enum { HELP_COLUMN = 27 };
+    int used = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
+    used += printf("--%s %s", option->name, option->placeholder ? option->placeholder : "");
     printf("%*s%s\n", (int)max64(HELP_COLUMN - used, 1), "", option->help);
 }
 

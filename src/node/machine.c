@@ -157,7 +157,7 @@ martlet_status machine_read(const script_source *source, machine_file *machine)
         {"mpi", mpi_fields, sizeof(machine_mpi), .begin = begin_mpi},
         {0},
     };
-    *machine = (machine_file){.mpi = machine_default_mpi()};
+    *machine = (machine_file){.mpi = MACHINE_DEFAULT_MPI};
     lua_script *script = NULL;
     martlet_status status = script_open(source, sections, machine, &script);
     if (status == MARTLET_OK)

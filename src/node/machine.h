@@ -118,10 +118,14 @@ typedef struct {
 martlet_status machine_read(const script_source *source, machine_file *machine);
 
 /* What a file gets for the keys that it leaves out. */
-machine_mpi machine_default_mpi(void);
+#define MACHINE_DEFAULT_MPI ((machine_mpi){.eager_limit = 65536, .poll = 1e-7, .within_node = {2e-7, 1e10}})
 
 /* Takes COLLECTIVE=ALGORITHM, such as alltoall=bruck. */
-martlet_status machine_choose_algorithm(const char *choice, collective_algorithm algorithms[COLLECTIVE_COUNT]);
+martlet_status machine_parse_algorithm(const char *choice, collective_kind *collective,
+                                       collective_algorithm *algorithm);
+
+/* Each list ends with NULL. */
+extern const char *const collective_names[COLLECTIVE_COUNT + 1], *const algorithm_names[ALGORITHM_COUNT + 1];
 
 const char *machine_topology_name(topology_kind topology);
 

@@ -38,23 +38,19 @@ static martlet_status find_algorithm(int collective, const char *name, collectiv
                         suggestion_phrase(&search, "it has").text);
 }
 
-martlet_status machine_choose_algorithm(const char *choice, collective_algorithm algorithms[COLLECTIVE_COUNT])
+martlet_status machine_parse_algorithm(const char *choice, collective_kind *collective, collective_algorithm *algorithm)
 {
     size_t length = strcspn(choice, "=");
     suggestion search = {.typed = ""};
     for (int i = 0; i < COLLECTIVE_COUNT; i++) {
+        *collective = (collective_kind)i;
         if (choice[length] && strlen(collective_names[i]) == length &&
             strncmp(choice, collective_names[i], length) == 0)
-            return find_algorithm(i, choice + length + 1, &algorithms[i]);
+            return find_algorithm(i, choice + length + 1, algorithm);
         suggestion_offer(&search, collective_names[i]);
     }
     return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not of the form COLLECTIVE=ALGORITHM, for one of %s", choice,
                         search.all);
-}
-
-machine_mpi machine_default_mpi(void)
-{
-    return (machine_mpi){.eager_limit = 65536, .poll = 1e-7, .within_node = {.latency = 2e-7, .bandwidth = 1e10}};
 }
 
 static martlet_status check_algorithms(const lua_script *script, machine_mpi *mpi)

@@ -6,7 +6,4 @@
 
 martlet_status machine_complete(const lua_script *script, machine_file *machine);
 
-/* Each list ends with NULL. */
-extern const char *const collective_names[COLLECTIVE_COUNT + 1], *const algorithm_names[ALGORITHM_COUNT + 1];
-
 #endif

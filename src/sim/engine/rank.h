@@ -14,7 +14,8 @@ typedef enum { TIME_COMPUTE, TIME_OVERHEAD, TIME_WAITING, TIME_CONGESTION, TIME_
 typedef enum { RANK_RUNNABLE, RANK_WAITING, RANK_FINISHED } rank_state;
 
 typedef struct {
-    int32_t index, node;
+    _Alignas(64) int32_t index;
+    int32_t node;
     sim_time clock;
     void *context; /* where it left off */
     const char *call;
@@ -26,8 +27,9 @@ typedef struct {
     uint32_t alarm;       /* numbers its wake-up calls, so that an overtaken one is ignored */
     uint32_t vain_polls;  /* in a row */
     uint32_t still_reads; /* of the clock, since it last moved */
-    sim_time last_read;
     sim_time spent[TIME_KINDS];
+    sim_time waited; /* in this call, and not yet put down to congestion */
+    sim_time last_read;
 } sim_rank;
 
 /* NULL while the simulator itself is at work. */
@@ -47,8 +49,8 @@ sim_time rank_read_clock(void);
 /* Lets the simulation reach the rank's clock. */
 void rank_catch_up(void);
 
-/* Waits for rank_wake. The rank must have caught up. Returns how long it waited. */
-sim_time rank_wait(void);
+/* Waits for rank_wake. The rank must have caught up. */
+void rank_wait(void);
 
 /* The same, but for no longer than a vain poll takes. */
 void rank_pause(void);

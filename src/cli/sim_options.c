@@ -1,0 +1,209 @@
+#include "cli/sim_options.h"
+
+#include "base/suggest.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const model_names[] = {"packet", "flow", NULL};
+const char *const pattern_names[] = {"bruck", "spread", "halo", "allreduce", "ping-pong", "random-ring", NULL};
+const char *const placement_names[] = {"block", "cyclic", "random", NULL};
+
+#define SETTINGS ((sim_settings *)settings)
+
+/* Names are the same with or without their hyphens, and in any case. */
+static bool is_same_name(const char *typed, const char *name)
+{
+    for (;; typed++, name++) {
+        typed += strspn(typed, "-_ ");
+        name += *name == '-';
+        if (strncasecmp(typed, name, 1) != 0 || !*name)
+            return !*name && !*typed;
+    }
+}
+
+static martlet_status choose(const char *text, const char *const *names, int *choice)
+{
+    suggestion search = {.typed = text};
+    for (*choice = 0; names[*choice]; ++*choice) {
+        if (is_same_name(text, names[*choice]))
+            return MARTLET_OK;
+        suggestion_offer(&search, names[*choice]);
+    }
+    return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot be \"%.40s\"%s", text,
+                        suggestion_phrase(&search, "it must be one of").text);
+}
+
+static martlet_status take_ranks(const char *text, void *settings)
+{
+    return units_parse_integer(text, 1, SIM_MOST_RANKS, &SETTINGS->placement.ranks);
+}
+
+static martlet_status take_per_node(const char *text, void *settings)
+{
+    return units_parse_integer(text, 1, SIM_MOST_RANKS, &SETTINGS->placement.ranks_per_node);
+}
+
+static martlet_status take_placement(const char *text, void *settings)
+{
+    int choice = 0;
+    if (choose(text, placement_names, &choice) != MARTLET_OK && access(text, F_OK) != 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.200s\" is not block, cyclic, random or a file", text);
+    SETTINGS->placement.kind = (placement_kind)choice;
+    SETTINGS->placement.path = text;
+    return MARTLET_OK;
+}
+
+static martlet_status take_seed(const char *text, void *settings)
+{
+    int64_t seed = 0;
+    MARTLET_TRY(units_parse_integer(text, 0, UINT32_MAX, &seed));
+    SETTINGS->placement.seed = SETTINGS->pattern.seed = (uint32_t)seed;
+    return MARTLET_OK;
+}
+
+static martlet_status take_model(const char *text, void *settings)
+{
+    return choose(text, model_names, (int *)&SETTINGS->model);
+}
+
+static martlet_status take_compute(const char *text, void *settings)
+{
+    int choice = 0;
+    MARTLET_TRY(choose(text, (const char *const[]){"measured", "none", NULL}, &choice));
+    SETTINGS->leaves_compute_out = choice;
+    return MARTLET_OK;
+}
+
+static martlet_status take_compute_scale(const char *text, void *settings)
+{
+    MARTLET_TRY(units_parse_number(text, &SETTINGS->compute_scale));
+    if (SETTINGS->compute_scale < 1e-6 || SETTINGS->compute_scale > 1e6)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a factor from 1e-6 to 1e6", text);
+    return MARTLET_OK;
+}
+
+static martlet_status take_no_data(const char *text, void *settings)
+{
+    (void)text;
+    SETTINGS->no_data = true;
+    return MARTLET_OK;
+}
+
+static martlet_status take_algorithm(const char *text, void *settings)
+{
+    collective_kind collective = 0;
+    collective_algorithm algorithm = 0;
+    MARTLET_TRY(machine_parse_algorithm(text, &collective, &algorithm));
+    SETTINGS->algorithms[collective] = algorithm;
+    SETTINGS->has_algorithm[collective] = true;
+    return MARTLET_OK;
+}
+
+static martlet_status take_size(const char *text, double least, double most, int64_t *size)
+{
+    double bytes = 0;
+    MARTLET_TRY(units_parse_quantity(text, QUANTITY_BYTES, &bytes));
+    if (bytes < least || bytes > most || fabs(bytes - round(bytes)) > 1e-6)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a whole number of bytes from %.0f to %.0f", text,
+                            least, most);
+    *size = llround(bytes);
+    return MARTLET_OK;
+}
+
+static martlet_status take_stack(const char *text, void *settings)
+{
+    return take_size(text, 32 << 10, 0x1p36, &SETTINGS->stack_bytes);
+}
+
+static martlet_status take_pattern(const char *text, void *settings)
+{
+    SETTINGS->has_pattern = true;
+    return choose(text, pattern_names, (int *)&SETTINGS->pattern.kind);
+}
+
+static martlet_status take_bytes(const char *text, void *settings)
+{
+    SETTINGS->has_bytes = true;
+    return take_size(text, 0, INT32_MAX, &SETTINGS->pattern.bytes);
+}
+
+static martlet_status take_repeat(const char *text, void *settings)
+{
+    return units_parse_integer(text, 1, INT32_MAX, &SETTINGS->pattern.repeats);
+}
+
+static martlet_status take_out(const char *text, void *settings)
+{
+    SETTINGS->out = text;
+    return MARTLET_OK;
+}
+
+const command_option sim_options[] = {
+    {"ranks", "N", "ranks in the job (default: one for each node)", take_ranks, 'n'},
+    {"per-node", "N", "ranks on each node (default: as few as will do)", take_per_node},
+    {"placement", "HOW", "block (the default), cyclic, random, or a file with each rank's node", take_placement},
+    {"seed", "N", "for the random placement and the random ring", take_seed},
+    {"model", "packet|flow", "follow each packet (the default), or share links among flows", take_model},
+    {"compute", "measured|none", "time the program between its calls (the default), or leave that out", take_compute},
+    {"compute-scale", "F", "simulated seconds for each second of compute on this host", take_compute_scale},
+    {"no-data", NULL, "move no payload, and accept NULL buffers", take_no_data},
+    {"algorithm", "C=A", "a collective's algorithm, such as alltoall=bruck; may be repeated", take_algorithm},
+    {"stack", "SIZE", "of each rank (default: 8 MiB, and less above 16384 ranks)", take_stack},
+    {"pattern", "NAME", "in place of a program: bruck, spread, halo, allreduce, ping-pong or random-ring",
+     take_pattern},
+    {"bytes", "SIZE", "of the pattern's messages", take_bytes},
+    {"repeat", "N", "rounds of the pattern (default: 1)", take_repeat},
+    {"out", "DIR", "write each rank's times and each link's load there", take_out},
+    {0},
+};
+
+static martlet_status check_combination(const invocation *call, const sim_settings *settings)
+{
+    if (settings->has_pattern == (call->program != NULL))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                            "give either a program after --, or a --pattern; --help shows the usage");
+    if (settings->has_pattern && !settings->has_bytes)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--pattern needs --bytes, the size of its messages");
+    if (!settings->has_pattern && (settings->has_bytes || settings->pattern.repeats > 0))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--bytes and --repeat are for a --pattern, not a program");
+    if (settings->compute_scale > 0 && (settings->leaves_compute_out || settings->has_pattern))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--compute-scale needs a program whose compute is measured");
+    return MARTLET_OK;
+}
+
+static martlet_status check_network(const char *path, const machine_network *network)
+{
+    if (!network->line)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:1: the machine needs a network { ... } to be simulated", path);
+    if (network->power.low_power_idle)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:%d: this version cannot simulate low_power_idle; set it to false",
+                            path, network->line);
+    return MARTLET_OK;
+}
+
+martlet_status sim_options_to_request(const invocation *call, sim_settings *settings, const machine_file *machine,
+                                      sim_request *request)
+{
+    MARTLET_TRY(check_combination(call, settings));
+    MARTLET_TRY(check_network(call->operand, &machine->network));
+    rank_placement *placement = &settings->placement;
+    placement->nodes = machine->nodes;
+    MARTLET_TRY(sim_place_ranks(placement));
+    bool is_timed = !settings->leaves_compute_out && !settings->has_pattern;
+    double scale = settings->compute_scale > 0 ? settings->compute_scale : 1;
+    settings->pattern.repeats += settings->pattern.repeats == 0;
+    *request = (sim_request){
+        {machine->network, machine->mpi, settings->model, (int32_t)placement->nodes, (int32_t)placement->ranks,
+         placement->node_of_rank, is_timed ? scale : 0, settings->no_data || settings->has_pattern,
+         settings->stack_bytes},
+        call->program,
+        .pattern = settings->pattern,
+    };
+    for (int i = 0; i < COLLECTIVE_COUNT; i++)
+        if (settings->has_algorithm[i])
+            request->job.mpi.algorithms[i] = settings->algorithms[i];
+    return MARTLET_OK;
+}

@@ -1,0 +1,50 @@
+#include "sim/engine/context.h"
+
+#include <boost/context/detail/fcontext.hpp>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#define BEFORE_SWITCH(bottom, bytes) __sanitizer_start_switch_fiber(nullptr, bottom, bytes)
+#define AFTER_SWITCH(old_bottom, old_bytes) __sanitizer_finish_switch_fiber(nullptr, old_bottom, old_bytes)
+#else
+#define BEFORE_SWITCH(bottom, bytes) ((void)(bottom), (void)(bytes))
+#define AFTER_SWITCH(old_bottom, old_bytes) ((void)0)
+#endif
+
+namespace fiber = boost::context::detail;
+
+namespace
+{
+fiber::fcontext_t resumer;
+const void *resumer_bottom;
+size_t resumer_bytes;
+void (*common_entry)();
+
+void begin(fiber::transfer_t from)
+{
+    AFTER_SWITCH(&resumer_bottom, &resumer_bytes);
+    resumer = from.fctx;
+    common_entry();
+}
+} // namespace
+
+void *context_create(stack_span stack, void (*entry)())
+{
+    common_entry = entry;
+    return fiber::make_fcontext(stack.bottom + stack.bytes, stack.bytes, begin);
+}
+
+void *context_resume(void *context, stack_span stack)
+{
+    BEFORE_SWITCH(stack.bottom, stack.bytes);
+    context = fiber::jump_fcontext(context, nullptr).fctx;
+    AFTER_SWITCH(nullptr, nullptr);
+    return context;
+}
+
+void context_yield()
+{
+    BEFORE_SWITCH(resumer_bottom, resumer_bytes);
+    resumer = fiber::jump_fcontext(resumer, nullptr).fctx;
+    AFTER_SWITCH(&resumer_bottom, &resumer_bytes);
+}

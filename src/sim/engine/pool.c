@@ -1,0 +1,40 @@
+#include "sim/engine/pool.h"
+
+#include "base/arith.h"
+#include "sim/engine/halt.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static size_t reserved_bytes(const object_pool *pool)
+{
+    return ((size_t)pool->most + 1) * pool->size;
+}
+
+void pool_open(object_pool *pool, size_t size, uint32_t most)
+{
+    enum { SMALL_START = 256 << 10 }; /* on small pages, so that a small run does not clear a huge one */
+    int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    *pool = (object_pool){.size = size, .most = (uint32_t)min64(min64(most, UINT32_MAX - 1), memory / (int64_t)size)};
+    size_t bytes = reserved_bytes(pool);
+    char *base = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED)
+        halt(MARTLET_FAILED, "cannot reserve addresses for the simulator: %s; lift any ulimit -v", strerror(errno));
+    if (bytes > SMALL_START)
+        madvise(base + SMALL_START, bytes - SMALL_START, MADV_HUGEPAGE);
+    pool->base = base;
+}
+
+void pool_close(object_pool *pool)
+{
+    if (pool->base)
+        munmap(pool->base, reserved_bytes(pool));
+    *pool = (object_pool){0};
+}
+
+_Noreturn void pool_exhausted(const object_pool *pool)
+{
+    halt(MARTLET_FAILED, "out of memory: the simulator already holds %u objects of %zu bytes", pool->used, pool->size);
+}

@@ -1,0 +1,209 @@
+#include "sim/engine/ranks.h"
+
+#include "base/arith.h"
+#include "base/memory.h"
+#include "sim/engine/agenda.h"
+#include "sim/engine/globals.h"
+#include "sim/engine/halt.h"
+#include "sim/engine/stacks.h"
+#include "sim/job.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+/*
+ * Vain polls with next to no compute between them are a spin. A long spin takes longer and longer steps, which a
+ * message cuts short, so that waiting costs the host little.
+ */
+enum { SPIN_POLLS = 1024, POLLS_PER_STEP = 16, LONGEST_STEP = 100, STALLED_POLLS = 20000000 };
+enum { SPIN_HOST_NANOSECONDS = 200, FREE_CLOCK_READS = 16 };
+
+sim_job current_job;
+sim_rank *all_ranks, *running_rank;
+
+static struct {
+    void (*body)(void);
+    sim_time poll;
+    int64_t host_mark;  /* when the running rank last left a call */
+    int64_t timer_cost; /* of reading the host's clock, which is no part of the program */
+    int64_t spin_polls; /* by any rank, since they were last found not to be stalled */
+} ranks;
+
+static int64_t host_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static int64_t measure_timer_cost(void)
+{
+    int64_t least = INT64_MAX;
+    for (int trial = 0; trial < 100; trial++) {
+        int64_t before = host_nanoseconds();
+        least = min64(least, host_nanoseconds() - before);
+    }
+    return least;
+}
+
+static void resume(sim_rank *rank)
+{
+    stack_span stack = stacks_of(rank->index);
+    globals_switch_to(rank->index);
+    running_rank = rank;
+    rank->state = RANK_RUNNABLE;
+    rank->alarm++;
+    rank->context = context_resume(rank->context ? rank->context : context_create(stack, ranks.body), stack);
+    running_rank = NULL;
+}
+
+static void on_alarm(uint32_t index, uint32_t alarm)
+{
+    if (all_ranks[index].alarm == alarm)
+        resume(&all_ranks[index]);
+}
+
+void rank_prefetch(uint32_t rank, int depth)
+{
+    if (depth == 0) {
+        __builtin_prefetch(&all_ranks[rank]);
+        __builtin_prefetch(&all_ranks[rank].spent);
+    } else if (depth == 1 && all_ranks[rank].context) {
+        for (size_t line = 0; line < 8; line++)
+            __builtin_prefetch((char *)all_ranks[rank].context + line * CACHE_LINE);
+        __builtin_prefetch(all_ranks[rank].mpi);
+    }
+}
+
+static void set_alarm(const sim_rank *rank, sim_time time)
+{
+    agenda_add((node_event){time, rank->node, EVENT_ALARM, rank->index, rank->alarm, (uint32_t)rank->index});
+}
+
+void ranks_open(void (*body)(void))
+{
+    ranks = (__typeof__(ranks)){body, time_from_seconds(current_job.mpi.poll), .timer_cost = measure_timer_cost()};
+    stacks_open(current_job.ranks, current_job.stack_bytes);
+    if (MEMORY_NEW(all_ranks, current_job.ranks) != MARTLET_OK)
+        halt(MARTLET_FAILED, "%s", martlet_message());
+    agenda_set_handler(EVENT_ALARM, (event_handler){on_alarm, rank_prefetch});
+    for (int32_t i = 0; i < current_job.ranks; i++) {
+        all_ranks[i] = (sim_rank){i, current_job.node_of_rank[i], .call_depth = 1};
+        set_alarm(&all_ranks[i], 0);
+    }
+}
+
+void ranks_close(void)
+{
+    stacks_close();
+    free(all_ranks);
+    all_ranks = running_rank = NULL;
+}
+
+_Noreturn void rank_finish(void)
+{
+    running_rank->state = RANK_FINISHED;
+    context_yield();
+    abort();
+}
+
+void rank_spend(time_kind kind, sim_time time)
+{
+    sim_rank *rank = running_rank;
+    rank->spent[kind] += time;
+    rank->clock += time;
+    if (rank->clock >= END_OF_TIME)
+        halt(MARTLET_FAILED, "rank %d has reached the limit of 46 days of simulated time", rank->index);
+}
+
+static void charge_compute(void)
+{
+    int64_t nanoseconds = max64(host_nanoseconds() - ranks.host_mark - ranks.timer_cost, 0);
+    if (nanoseconds > SPIN_HOST_NANOSECONDS)
+        running_rank->vain_polls -=
+            running_rank->vain_polls < POLLS_PER_STEP ? running_rank->vain_polls : POLLS_PER_STEP;
+    rank_spend(TIME_COMPUTE, time_from_picoseconds((double)(nanoseconds * NANOSECOND) * current_job.compute_scale));
+}
+
+void rank_enter(const char *call)
+{
+    sim_rank *rank = running_rank;
+    if (rank->call_depth++ > 0)
+        return;
+    rank->call = call;
+    rank->waited = 0;
+    if (current_job.compute_scale > 0)
+        charge_compute();
+}
+
+void rank_leave(void)
+{
+    if (--running_rank->call_depth == 0 && current_job.compute_scale > 0)
+        ranks.host_mark = host_nanoseconds();
+}
+
+static sim_time poll_time(uint32_t polls)
+{
+    return ranks.poll * clamp64(((int64_t)polls - SPIN_POLLS) / POLLS_PER_STEP, 1, LONGEST_STEP);
+}
+
+/* The time that it lets pass counts as not moving, so that the steps grow. */
+sim_time rank_read_clock(void)
+{
+    sim_rank *rank = running_rank;
+    rank->has_read_clock = true;
+    rank->still_reads = rank->clock == rank->last_read ? rank->still_reads + (rank->still_reads < UINT32_MAX) : 0;
+    if (rank->still_reads > FREE_CLOCK_READS)
+        rank_spend(TIME_WAITING, poll_time(rank->still_reads));
+    return rank->last_read = rank->clock;
+}
+
+void rank_catch_up(void)
+{
+    if (running_rank->clock > agenda_now) {
+        set_alarm(running_rank, running_rank->clock);
+        context_yield();
+    }
+}
+
+void rank_wait(void)
+{
+    sim_rank *rank = running_rank;
+    rank->state = RANK_WAITING;
+    context_yield();
+    rank->waited += agenda_now - rank->clock;
+    rank_spend(TIME_WAITING, agenda_now - rank->clock);
+}
+
+void rank_pause(void)
+{
+    sim_rank *rank = running_rank;
+    rank->vain_polls += rank->vain_polls < UINT32_MAX;
+    ranks.spin_polls += rank->vain_polls > SPIN_POLLS;
+    set_alarm(rank, rank->clock + poll_time(rank->vain_polls));
+    rank_wait();
+}
+
+void rank_wake(sim_rank *rank)
+{
+    if (rank->state == RANK_WAITING)
+        resume(rank);
+}
+
+/* A rank that is neither finished nor spinning must have been waiting since the last look. */
+bool ranks_are_stalled(void)
+{
+    static sim_time last_look;
+    if (ranks.spin_polls < STALLED_POLLS)
+        return false;
+    bool are_stalled = true;
+    for (sim_rank *rank = all_ranks; rank < all_ranks + current_job.ranks; rank++) {
+        bool is_spinning = rank->vain_polls > SPIN_POLLS && !rank->has_read_clock;
+        bool is_asleep = rank->state == RANK_WAITING && rank->clock <= last_look;
+        are_stalled &= rank->state == RANK_FINISHED || is_spinning || is_asleep;
+        rank->has_read_clock = false;
+    }
+    ranks.spin_polls = 0;
+    last_look = agenda_now;
+    return are_stalled;
+}

@@ -1,0 +1,27 @@
+/* The job's ranks as a whole. */
+#ifndef MARTLET_SIM_ENGINE_RANKS_H
+#define MARTLET_SIM_ENGINE_RANKS_H
+
+#include "sim/engine/rank.h"
+
+extern sim_rank *all_ranks __attribute__((visibility("hidden")));
+
+/* Each rank will start at time 0 in `body`, as if within a call, and must end in rank_finish. */
+void ranks_open(void (*body)(void));
+void ranks_close(void);
+
+_Noreturn void rank_finish(void);
+
+/* For the transport: the running rank has started or finished something, so its polls so far were not in vain. */
+static inline void rank_note_progress(void)
+{
+    running_rank->vain_polls = 0;
+}
+
+/* As event_handler's. */
+void rank_prefetch(uint32_t rank, int depth);
+
+/* Whether, for a long time, every rank has only waited, or polled in vain with no eye on the clock. */
+bool ranks_are_stalled(void);
+
+#endif

@@ -1,0 +1,45 @@
+/*
+ * This folder is linked into each simulated program and each of its shared libraries. These are the calls that it
+ * makes to the simulator.
+ */
+#ifndef MARTLET_SIM_LINKED_HOOKS_H
+#define MARTLET_SIM_LINKED_HOOKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SIM_EXPORT __attribute__((visibility("default")))
+/* Stands in for the C library's function, unless the program has its own. */
+#define STAND_IN __attribute__((weak))
+
+enum { SIM_MODULE_ABI = 1 };
+
+typedef int program_main(int argc, char **argv, char **environment);
+typedef void module_constructor(int argc, char **argv, char **environment);
+typedef void module_destructor(void);
+
+/* The link script keeps these from the loader, so that each rank can run them for itself. */
+typedef struct {
+    int abi;
+    program_main *const *entry; /* NULL in a library */
+    module_constructor *const *constructors, *const *constructors_end;
+    module_destructor *const *destructors, *const *destructors_end;
+} sim_module;
+
+SIM_EXPORT void martlet_sim_register(const sim_module *module);
+
+/* Runs a program that was started by itself as a job of one rank. If the job is halted, `message` says why. */
+SIM_EXPORT int martlet_sim_run_alone(program_main *entry, char **argv, const char **message);
+
+SIM_EXPORT _Noreturn void martlet_sim_exit(int status);
+SIM_EXPORT void martlet_sim_at_exit(void (*function)(void *), void *argument);
+
+/* In nanoseconds of simulated time: since the job began, or since 1970. */
+SIM_EXPORT int64_t martlet_sim_elapsed(void);
+SIM_EXPORT int64_t martlet_sim_calendar_time(void);
+SIM_EXPORT void martlet_sim_sleep(double seconds);
+
+/* The running rank's own, zeroed at first. Every caller asks for the same size. */
+SIM_EXPORT struct hidden_state *martlet_sim_hidden_state(size_t bytes);
+
+#endif

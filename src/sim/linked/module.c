@@ -1,0 +1,39 @@
+/* Announces a program or a library as it is loaded, and makes its exits the rank's. */
+#include "sim/linked/hooks.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+extern module_constructor *const martlet_constructors[], *const martlet_constructors_end[];
+extern module_destructor *const martlet_destructors[], *const martlet_destructors_end[];
+extern program_main *const martlet_program_main __attribute__((weak, visibility("hidden")));
+
+void martlet_register_module(void);
+
+void martlet_register_module(void)
+{
+    static const sim_module module = {SIM_MODULE_ABI,           &martlet_program_main, martlet_constructors,
+                                      martlet_constructors_end, martlet_destructors,   martlet_destructors_end};
+    martlet_sim_register(&module);
+}
+
+STAND_IN void exit(int status)
+{
+    martlet_sim_exit(status);
+}
+
+/* Behind atexit, and the destructors of C++'s static and thread-local objects. */
+int at_exit(void (*function)(void *), void *argument, void *module) __asm__("__cxa_atexit");
+int at_thread_exit(void (*function)(void *), void *argument, void *module) __asm__("__cxa_thread_atexit");
+
+STAND_IN int at_exit(void (*function)(void *), void *argument, void *module)
+{
+    (void)module;
+    martlet_sim_at_exit(function, argument);
+    return 0;
+}
+
+STAND_IN int at_thread_exit(void (*function)(void *), void *argument, void *module)
+{
+    return at_exit(function, argument, module);
+}

@@ -1,0 +1,252 @@
+/*
+ * The flow model: each message is a fluid that shares its route's links max-min fairly. It starts one hop's latency
+ * after it is sent, and arrives the other hops' latency after its last byte.
+ *
+ * Starts and ends that fall within a small part of the flows' own length share one repair of the rates. The new rates
+ * are dated back as far as the links had room for them, so a lone flow, or flows that start together, are exact.
+ */
+#include "sim/engine/heap.h"
+#include "sim/engine/pool.h"
+#include "sim/network/max_min.h"
+#include "sim/network/model.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { REPAIRS_PER_FLOW = 256, SHORT_PATH = 12 };
+
+typedef struct {
+    shared_flow share; /* first, so that either points to the other. Rates are in bytes a picosecond. */
+    double bytes_left; /* at `since` */
+    sim_time since;
+    uint64_t plan; /* the order of its one event in the heap that still holds; 0 once it is over */
+    int64_t wire_bytes;
+    uint32_t ticket;
+    bool reports_leaving, has_started;
+    uint32_t short_path[SHORT_PATH];
+} flow;
+
+typedef struct {
+    sim_time busy, last_end;
+    uint32_t far_end;
+    uint32_t sending; /* of an interface: its flows, started or not */
+} port_record;
+
+static struct {
+    network_fabric is;
+    max_min shares;
+    port_record *ports;
+    object_pool flows;
+    uint32_t live;
+    min_heap events;
+    uint64_t plans;
+    sim_time repair_at, first_start, last_change; /* of those that await the repair */
+    int64_t hops;
+    LIST_OF(uint32_t) route;
+} net;
+
+static uint32_t number_of(const flow *it)
+{
+    return (uint32_t)(it - (const flow *)net.flows.base);
+}
+
+static bool still_holds(const heap_entry *event)
+{
+    return ((const flow *)pool_at(&net.flows, event->subject))->plan == event->order;
+}
+
+static void drop_overtaken_events(void)
+{
+    uint32_t count = net.events.count;
+    net.events.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (still_holds(&net.events.at[i]))
+            heap_push(&net.events, net.events.at[i]);
+}
+
+static void plan_event(flow *it, sim_time time)
+{
+    it->plan = ++net.plans;
+    heap_push(&net.events, (heap_entry){time, it->plan, number_of(it)});
+}
+
+static void ask_for_repair(sim_time now, double flow_picoseconds)
+{
+    net.repair_at = min64(net.repair_at, now + time_from_picoseconds(flow_picoseconds) / REPAIRS_PER_FLOW);
+}
+
+static void start(flow *it, sim_time now)
+{
+    it->has_started = true;
+    it->since = now;
+    max_min_add(&net.shares, &it->share);
+    net.first_start = min64(net.first_start, now);
+    net.last_change = now;
+    ask_for_repair(now, (double)it->wire_bytes * fmin(net.is.link_pace, net.is.sending_pace));
+}
+
+static void release(flow *it)
+{
+    if (it->share.path != it->short_path)
+        free((void *)it->share.path);
+    it->plan = 0;
+    net.live--;
+    pool_free(&net.flows, number_of(it));
+}
+
+static void end(flow *it, sim_time now)
+{
+    const uint32_t *path = it->share.path;
+    for (uint32_t i = 0; i < it->share.length; i++) {
+        const shared_link *link = &net.shares.links[path[i]];
+        for (uint32_t k = 0; k < link->flows.count && !max_min_is_touched(&net.shares, path[i]); k++)
+            ask_for_repair(now, (double)((const flow *)link->flows.at[k])->wire_bytes / link->flows.at[k]->rate);
+        net.ports[path[i]].busy += time_from_picoseconds((double)it->wire_bytes / link->capacity);
+        net.ports[path[i]].last_end = now;
+    }
+    net.ports[path[0]].sending--;
+    net.last_change = now;
+    max_min_remove(&net.shares, &it->share);
+    if (it->reports_leaving)
+        net.is.listener.left(it->ticket, now);
+    net.is.listener.arrived(it->ticket, now + (it->share.length - 2) * net.is.latency);
+    release(it);
+}
+
+/* A fall dates from the first start that may have caused it, and a rise from when all room had been made. */
+static sim_time date_of_new_rate(const flow *it)
+{
+    const shared_flow *share = &it->share;
+    sim_time date = it->since;
+    if (share->old_rate > 0)
+        return max64(date, share->rate < share->old_rate ? min64(net.first_start, net.last_change) : net.last_change);
+    for (uint32_t i = 0; i < share->length; i++)
+        date = max64(date, net.ports[share->path[i]].last_end);
+    return date;
+}
+
+static void repair(sim_time now)
+{
+    flow_list changed = max_min_repair(&net.shares);
+    for (uint32_t i = 0; i < changed.count; i++) {
+        flow *it = (flow *)changed.at[i];
+        if (it->share.rate == it->share.old_rate)
+            continue;
+        sim_time date = date_of_new_rate(it);
+        it->bytes_left = fmax(it->bytes_left - it->share.old_rate * (double)(date - it->since), 0);
+        it->since = date;
+        plan_event(it, max64(now, date + time_from_picoseconds(it->bytes_left / it->share.rate)));
+    }
+    net.repair_at = net.first_start = NEVER;
+    if (net.events.count / 2 > net.live)
+        drop_overtaken_events();
+}
+
+static sim_time next_time(void)
+{
+    while (net.events.count > 0 && !still_holds(&net.events.at[0]))
+        heap_pop(&net.events);
+    return min64(heap_least(&net.events), net.repair_at);
+}
+
+static int64_t next_tick(void)
+{
+    sim_time time = next_time();
+    return time == NEVER ? NEVER : time >> net.is.tick_shift;
+}
+
+static void run(int64_t tick)
+{
+    for (sim_time now = 0; (now = next_time()) >> net.is.tick_shift <= tick;) {
+        if (heap_least(&net.events) > now) {
+            repair(now);
+            continue;
+        }
+        flow *it = pool_at(&net.flows, heap_pop(&net.events).subject);
+        (it->has_started ? end : start)(it, now);
+    }
+}
+
+/* Out of the node by its idlest interface, over the links, and into the other. */
+static void find_route(const network_message *message)
+{
+    const network_topology *topology = net.is.topology;
+    uint32_t first = topology_port_out_of(topology, message->from, 0);
+    uint32_t interface = 0;
+    for (uint32_t i = 1; i < topology->interfaces; i++)
+        interface = net.ports[first + i].sending < net.ports[first + interface].sending ? i : interface;
+    uint32_t address = topology->address_of(topology, message->to, interface);
+    uint32_t port = first + interface;
+    net.route.count = 0;
+    for (; net.ports[port].far_end != NO_ROUTER;
+         port = topology->route(topology, net.ports[port].far_end, address).port)
+        LIST_ADD(net.route, port);
+    LIST_ADD(net.route, port);
+}
+
+static void send_without_bytes(const network_message *message, sim_time now)
+{
+    net.hops += net.is.topology->hops(net.is.topology, message->from, message->to);
+    if (message->reports_leaving)
+        net.is.listener.left(message->ticket, now);
+    net.is.listener.arrived(message->ticket, now + network_lone_flight(message->from, message->to));
+}
+
+static void send_message(const network_message *message, sim_time now)
+{
+    int64_t wire_bytes = fabric_wire_bytes(&net.is, message->bytes);
+    if (wire_bytes == 0) {
+        send_without_bytes(message, now);
+        return;
+    }
+    find_route(message);
+    uint32_t length = net.route.count;
+    flow *it = pool_at(&net.flows, pool_take(&net.flows));
+    *it = (flow){.bytes_left = (double)wire_bytes, .wire_bytes = wire_bytes, message->ticket, message->reports_leaving};
+    uint32_t *path = length <= SHORT_PATH ? it->short_path : zeros_or_halt(length, sizeof *path);
+    it->share = (shared_flow){.length = length, .path = __builtin_memcpy(path, net.route.at, length * sizeof *path)};
+    net.ports[path[0]].sending++;
+    net.live++;
+    net.hops += fabric_packets(&net.is, message->bytes) * (length - 2);
+    plan_event(it, now + net.is.latency);
+}
+
+static void open_model(const network_fabric *fabric)
+{
+    const network_topology *topology = fabric->topology;
+    net.is = *fabric;
+    net.repair_at = net.first_start = NEVER;
+    net.ports = zeros_or_halt(topology_ports(topology), sizeof *net.ports);
+    net.shares.links = zeros_or_halt(topology_ports(topology), sizeof *net.shares.links);
+    for (uint32_t port = 0; port < topology_ports(topology); port++) {
+        double node_pace = port < topology_port_out_of(topology, 0, 0) ? fabric->receiving_pace : fabric->sending_pace;
+        net.shares.links[port].capacity = 1 / (port < topology_links(topology) ? fabric->link_pace : node_pace);
+        net.ports[port].far_end = topology_far_end(topology, port);
+    }
+    pool_open(&net.flows, sizeof(flow), UINT32_MAX);
+}
+
+static void close_model(void)
+{
+    for (uint32_t number = 1; net.live > 0; number++)
+        if (((flow *)pool_at(&net.flows, number))->plan)
+            release(pool_at(&net.flows, number));
+    max_min_close(&net.shares, topology_ports(net.is.topology));
+    pool_close(&net.flows);
+    free(net.ports);
+    free(net.events.at);
+    free(net.route.at);
+    net = (__typeof__(net)){0};
+}
+
+static sim_time busy_time(uint32_t port)
+{
+    return net.ports[port].busy;
+}
+
+static int64_t packet_hops(void)
+{
+    return net.hops;
+}
+
+const model_functions flow_model = {open_model, close_model, send_message, next_tick, run, busy_time, packet_hops};

@@ -1,0 +1,169 @@
+/*
+ * Rates are max-min fair if each flow has a bottleneck: a full link on which no other is faster. A repair fills the
+ * open flows' rates up, with all others held fixed. It then opens each flow that has lost its bottleneck, or is too
+ * fast for an open one's, and fills again, until there is none.
+ */
+#include "sim/network/max_min.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double tolerance = 1e-3;
+
+static void touch(max_min *shares, uint32_t link)
+{
+    if (max_min_is_touched(shares, link))
+        return;
+    shares->links[link].repair = shares->repair + 1;
+    shares->links[link].level = INFINITY;
+    LIST_ADD(shares->touched, link);
+}
+
+static bool is_open(const max_min *shares, const shared_flow *flow)
+{
+    return flow->repair == shares->repair + 1;
+}
+
+static void open_flow(max_min *shares, shared_flow *flow)
+{
+    flow->repair = shares->repair + 1;
+    flow->old_rate = flow->rate;
+    LIST_ADD(shares->open, flow);
+    for (uint32_t i = 0; i < flow->length; i++)
+        touch(shares, flow->path[i]);
+}
+
+void max_min_add(max_min *shares, shared_flow *flow)
+{
+    flow->rate = 0;
+    for (uint32_t i = 0; i < flow->length; i++)
+        LIST_ADD(shares->links[flow->path[i]].flows, flow);
+    open_flow(shares, flow);
+}
+
+void max_min_remove(max_min *shares, shared_flow *flow)
+{
+    for (uint32_t i = 0; i < flow->length; i++) {
+        shared_link *link = &shares->links[flow->path[i]];
+        shared_flow **place = link->flows.at;
+        while (*place != flow)
+            place++;
+        *place = link->flows.at[--link->flows.count];
+        link->load = link->flows.count > 0 ? link->load - flow->rate : 0;
+        if (link->flows.count > 0)
+            touch(shares, flow->path[i]);
+    }
+}
+
+static double fair_share(const shared_link *link)
+{
+    return fmax(link->capacity - link->load, link->capacity * 1e-12) / link->unsettled;
+}
+
+/* Positive doubles have the order of their bits. */
+static int64_t share_key(const shared_link *link)
+{
+    double share = fair_share(link);
+    int64_t key = 0;
+    memcpy(&key, &share, sizeof key);
+    return key;
+}
+
+static void settle_flows_of(max_min *shares, uint32_t number)
+{
+    shared_link *link = &shares->links[number];
+    link->level = fair_share(link);
+    for (shared_flow **place = link->flows.at; link->unsettled > 0; place++) {
+        shared_flow *flow = *place;
+        if (flow->is_settled)
+            continue;
+        flow->is_settled = true;
+        flow->rate = link->level;
+        flow->bottleneck = number;
+        for (uint32_t i = 0; i < flow->length; i++) {
+            shares->links[flow->path[i]].load += flow->rate;
+            shares->links[flow->path[i]].unsettled--;
+        }
+    }
+}
+
+static void unsettle(max_min *shares, shared_flow *flow)
+{
+    flow->is_settled = false;
+    for (uint32_t i = 0; i < flow->length; i++) {
+        shares->links[flow->path[i]].load -= flow->rate;
+        shares->links[flow->path[i]].unsettled++;
+    }
+}
+
+/* Progressive filling. A link's share only grows, so one that has grown since it was queued is just queued again. */
+static void fill(max_min *shares)
+{
+    for (uint32_t i = 0; i < shares->open.count; i++)
+        unsettle(shares, shares->open.at[i]);
+    for (const uint32_t *number = shares->touched.at; number < shares->touched.at + shares->touched.count; number++) {
+        shares->links[*number].level = INFINITY;
+        if (shares->links[*number].unsettled > 0)
+            heap_push(&shares->by_share, (heap_entry){share_key(&shares->links[*number]), .subject = *number});
+    }
+    while (shares->by_share.count > 0) {
+        heap_entry least = heap_pop(&shares->by_share);
+        const shared_link *link = &shares->links[least.subject];
+        if (link->unsettled == 0)
+            continue;
+        least.key = share_key(link);
+        if (least.key <= heap_least(&shares->by_share))
+            settle_flows_of(shares, least.subject);
+        else
+            heap_push(&shares->by_share, least);
+    }
+}
+
+static void open_wronged_flows(max_min *shares, uint32_t number)
+{
+    const shared_link *link = &shares->links[number];
+    double fastest = 0;
+    for (uint32_t i = 0; i < link->flows.count; i++)
+        fastest = fmax(fastest, link->flows.at[i]->rate);
+    bool has_room = link->load < link->capacity * (1 - tolerance);
+    for (uint32_t i = 0; i < link->flows.count; i++) {
+        shared_flow *flow = link->flows.at[i];
+        bool is_too_fast = flow->rate > link->level * (1 + tolerance);
+        bool is_too_slow = flow->bottleneck == number && (has_room || fastest > flow->rate * (1 + tolerance));
+        if ((is_too_fast || is_too_slow) && !is_open(shares, flow))
+            open_flow(shares, flow);
+    }
+}
+
+/* Returns whether any was opened. */
+static bool widen(max_min *shares)
+{
+    uint32_t before = shares->open.count;
+    for (uint32_t i = 0, touched = shares->touched.count; i < touched; i++)
+        open_wronged_flows(shares, shares->touched.at[i]);
+    return shares->open.count > before;
+}
+
+flow_list max_min_repair(max_min *shares)
+{
+    widen(shares);
+    do
+        fill(shares);
+    while (widen(shares));
+    flow_list changed = shares->open;
+    shares->open.count = shares->touched.count = 0;
+    shares->repair++;
+    return changed;
+}
+
+void max_min_close(max_min *shares, uint32_t links)
+{
+    for (uint32_t i = 0; shares->links && i < links; i++)
+        free(shares->links[i].flows.at);
+    free(shares->links);
+    free(shares->open.at);
+    free(shares->touched.at);
+    free(shares->by_share.at);
+    *shares = (max_min){0};
+}

@@ -1,0 +1,234 @@
+#include "sim/transport/protocol.h"
+
+#include "base/arith.h"
+#include "sim/engine/agenda.h"
+#include "sim/engine/ranks.h"
+#include "sim/transport/wire.h"
+
+/* The sender's record of data on its way out. The message itself is the receiver's from the moment that it arrives. */
+typedef struct {
+    uint32_t next; /* in the ring of those to one peer */
+    uint32_t message;
+    int32_t from, to;
+    sim_transfer *send;
+    sim_time due; /* when it would have left, with no other traffic */
+} departure;
+
+static object_pool departures;
+
+static departure *departure_at(uint32_t number)
+{
+    return (departure *)departures.base + number;
+}
+
+void protocol_make_ready(mailbox *box, sim_transfer *transfer, sim_time lateness)
+{
+    transfer->stage = TRANSFER_UNDER_WAY;
+    box->lateness = max64(box->lateness, lateness);
+    transfers_append(&box->last_ready, transfer);
+}
+
+static void set_out(uint32_t number)
+{
+    departure *leaving = departure_at(number);
+    message_state *message = message_at(leaving->message);
+    leaving->due = agenda_now + wire_lone_sending(leaving->from, leaving->to, message->visible.bytes);
+    message->departure = number;
+    wire_send(message);
+}
+
+void protocol_depart(message_state *message)
+{
+    uint32_t *last = &mailbox_peer(&mailboxes[message->from], message->to)->last_departure;
+    uint32_t before = *last;
+    uint32_t number = *last = pool_take(&departures);
+    *departure_at(number) = (departure){before ? departure_at(before)->next : number, message_number(message),
+                                        message->from, message->to, message->send};
+    message->send->stage = TRANSFER_UNDER_WAY;
+    if (before)
+        departure_at(before)->next = number;
+    else
+        set_out(number);
+}
+
+static void wake_if_needed(int32_t rank)
+{
+    const mailbox *box = &mailboxes[rank];
+    if (box->last_ready || (box->is_probing && box->has_news))
+        rank_wake(&all_ranks[rank]);
+}
+
+static void on_left(uint32_t number, uint32_t serial)
+{
+    (void)serial;
+    departure gone = *departure_at(number);
+    mailbox *box = &mailboxes[gone.from];
+    uint32_t *last = &mailbox_peer(box, gone.to)->last_departure;
+    departure_at(*last)->next = gone.next;
+    pool_free(&departures, number);
+    if (*last == number)
+        *last = 0;
+    else
+        set_out(gone.next);
+    protocol_make_ready(box, gone.send, agenda_now - gone.due);
+    wake_if_needed(gone.from);
+}
+
+static void send_back(message_state *message, message_leg leg)
+{
+    message->leg = leg;
+    wire_send(message);
+}
+
+static void hand_over(message_state *message, sim_transfer *receive)
+{
+    receive->message = &message->visible;
+    protocol_make_ready(&mailboxes[message->to], receive, message->lateness);
+}
+
+void protocol_accept(message_state *message, sim_transfer *receive)
+{
+    if (message->leg == LEG_EAGER) {
+        hand_over(message, receive);
+        return;
+    }
+    receive->stage = TRANSFER_UNDER_WAY;
+    message->receive = receive;
+    send_back(message, LEG_CLEARED);
+}
+
+/* A retraction has the sequence number of its target in place of a size. One that comes too late does nothing. */
+static void retract(mailbox *box, uint32_t last_unexpected, message_state *retraction)
+{
+    message_state *target = queue_first(last_unexpected);
+    while (target && target->sequence != retraction->visible.bytes)
+        target = queue_next(last_unexpected, target);
+    message_release(&retraction->visible);
+    if (target) {
+        mailbox_remove_kept(box, target);
+        send_back(target, LEG_REFUSED);
+    }
+}
+
+static void match(mailbox *box, peer_state *sender, message_state *message)
+{
+    sender->expected++;
+    if (message->leg == LEG_RETRACTING) {
+        retract(box, sender->last_unexpected, message);
+        return;
+    }
+    sim_transfer *receive = mailbox_take_posted(box, sender, &message->visible);
+    if (receive) {
+        protocol_accept(message, receive);
+    } else {
+        message->lateness = 0; /* nobody was waiting for it */
+        mailbox_keep(box, sender, message);
+        box->has_news = true;
+    }
+}
+
+static bool comes_after(const message_state *message, const message_state *other)
+{
+    return (int32_t)(message->sequence - other->sequence) > 0;
+}
+
+static void hold_early(uint32_t *last, message_state *message)
+{
+    if (!*last || comes_after(message, message_at(*last))) {
+        queue_append(last, message);
+        return;
+    }
+    uint32_t before = *last;
+    while (comes_after(message, message_at(message_at(before)->next)))
+        before = message_at(before)->next;
+    queue_insert_after(before, message);
+}
+
+/* A short message can overtake a long one, but must not be matched before it. */
+static void match_in_sequence(message_state *message)
+{
+    mailbox *box = &mailboxes[message->to];
+    peer_state *sender = mailbox_peer(box, message->from);
+    if (message->sequence != sender->expected) {
+        hold_early(&sender->last_early, message);
+        return;
+    }
+    match(box, sender, message);
+    while ((message = queue_first(sender->last_early)) && message->sequence == sender->expected) {
+        queue_remove(&sender->last_early, message);
+        match(box, sender, message);
+    }
+}
+
+static void on_answer(message_state *message)
+{
+    int32_t sender = message->from;
+    if (message->leg == LEG_CLEARED) {
+        message->leg = LEG_DATA;
+        protocol_depart(message);
+        return;
+    }
+    message->send->is_cancelled = true;
+    protocol_make_ready(&mailboxes[sender], message->send, 0);
+    message_release(&message->visible);
+    wake_if_needed(sender);
+}
+
+static void on_arrival(uint32_t number, uint32_t serial)
+{
+    (void)serial;
+    message_state *message = message_at(number);
+    int32_t receiver = message->to;
+    if (leg_goes_back(message->leg)) {
+        on_answer(message);
+        return;
+    }
+    message->lateness = wire_lateness(message);
+    if (message->leg == LEG_DATA)
+        hand_over(message, message->receive);
+    else
+        match_in_sequence(message);
+    wake_if_needed(receiver);
+}
+
+static void prefetch_rank(int32_t rank, int32_t peer, int depth)
+{
+    const mailbox *box = &mailboxes[rank];
+    __builtin_prefetch(depth == 0 ? (const void *)box : &box->peers[peer_slot(box, peer)]);
+    rank_prefetch((uint32_t)rank, depth);
+}
+
+static void prefetch_arrival(uint32_t number, int depth)
+{
+    const message_state *message = message_at(number);
+    if (depth == 0) {
+        __builtin_prefetch(message);
+        __builtin_prefetch(message->inline_payload);
+    } else {
+        prefetch_rank(message->to, message->from, depth - 1);
+    }
+}
+
+static void prefetch_departure(uint32_t number, int depth)
+{
+    if (depth == 0)
+        __builtin_prefetch(departure_at(number));
+    else
+        prefetch_rank(departure_at(number)->from, departure_at(number)->to, depth - 1);
+}
+
+void protocol_open(void)
+{
+    messages_open();
+    mailboxes_open(current_job.ranks);
+    pool_open(&departures, sizeof(departure), UINT32_MAX);
+    agenda_set_handler(EVENT_LEFT, (event_handler){on_left, prefetch_departure});
+    agenda_set_handler(EVENT_ARRIVED, (event_handler){on_arrival, prefetch_arrival});
+}
+
+void protocol_close(void)
+{
+    pool_close(&departures);
+    mailboxes_close();
+    messages_close();
+}

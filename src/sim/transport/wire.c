@@ -1,0 +1,68 @@
+#include "sim/transport/wire.h"
+
+#include "sim/engine/agenda.h"
+#include "sim/transport/mailbox.h"
+
+static int32_t origin_of(const message_state *message)
+{
+    return leg_goes_back(message->leg) ? message->to : message->from;
+}
+
+static int32_t goal_of(const message_state *message)
+{
+    return leg_goes_back(message->leg) ? message->from : message->to;
+}
+
+static int32_t node_of(int32_t rank)
+{
+    return current_job.node_of_rank[rank];
+}
+
+static void report_left(uint32_t number, sim_time time)
+{
+    const message_state *message = message_at(number);
+    agenda_add(
+        (node_event){time, node_of(message->from), EVENT_LEFT, message->from, message->serial, message->departure});
+}
+
+static void report_arrived(uint32_t number, sim_time time)
+{
+    const message_state *message = message_at(number);
+    agenda_add(
+        (node_event){time, node_of(goal_of(message)), EVENT_ARRIVED, origin_of(message), message->serial, number});
+}
+
+const network_listener wire_listener = {report_left, report_arrived};
+
+sim_time wire_lone_sending(int32_t from, int32_t to, int64_t bytes)
+{
+    return node_of(from) == node_of(to) ? time_at_rate(bytes, current_job.mpi.within_node.bandwidth)
+                                        : network_lone_sending(bytes);
+}
+
+void wire_send(message_state *message)
+{
+    int32_t origin = origin_of(message);
+    message->serial = mailboxes[origin].trips++;
+    message->set_out = agenda_now;
+    bool has_data = message->leg == LEG_EAGER || message->leg == LEG_DATA;
+    network_message trip = {(uint32_t)node_of(origin), (uint32_t)node_of(goal_of(message)),
+                            has_data ? message->visible.bytes : 0, message_number(message), message->departure != 0};
+    if (trip.from != trip.to) {
+        network_send(&trip, agenda_now);
+        return;
+    }
+    sim_time copied = agenda_now + wire_lone_sending(origin, origin, trip.bytes);
+    if (trip.reports_leaving)
+        report_left(trip.ticket, copied);
+    report_arrived(trip.ticket, copied + time_from_seconds(current_job.mpi.within_node.latency));
+}
+
+sim_time wire_lateness(const message_state *message)
+{
+    uint32_t from = (uint32_t)node_of(message->from);
+    uint32_t to = (uint32_t)node_of(message->to);
+    if (from == to)
+        return 0;
+    return agenda_now - message->set_out - network_lone_sending(message->visible.bytes) - network_lone_flight(from, to);
+}
