@@ -27,6 +27,7 @@ if(MARTLET_SANITIZE)
 endif()
 include_directories(include src)
 
+set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS context)
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED COMPONENTS C)

@@ -5,7 +5,7 @@ set(kit ${PROJECT_BINARY_DIR}/sim)
 add_library(martlet_sim SHARED
     patterns.c placement.c simulation.c
     engine/agenda.c engine/calendar.c engine/context.cpp engine/crash.c engine/globals.c engine/halt.c engine/pool.c
-    engine/ranks.c engine/stacks.c
+    engine/ranks.c engine/stacks.c engine/stopwatch.c
     network/fat_tree.c network/flows.c network/max_min.c network/network.c network/packets.c network/topology.c
     network/torus.c
     program/modules.c program/process.c
@@ -15,9 +15,9 @@ add_subdirectory(mpi)
 target_include_directories(martlet_sim PRIVATE include ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(martlet_sim PRIVATE MARTLET_SIM)
 target_link_libraries(martlet_sim PUBLIC martlet_base PRIVATE Boost::context ${CMAKE_DL_LIBS} ${kit}/aliases.ld)
-target_link_options(martlet_sim PRIVATE -Wl,-Bsymbolic-functions,-z,now)
+target_link_options(martlet_sim PRIVATE -Wl,-Bsymbolic-functions,-z,now,--as-needed,--exclude-libs=ALL)
 set_target_properties(martlet_sim PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
-                      LIBRARY_OUTPUT_DIRECTORY ${kit})
+                      INTERPROCEDURAL_OPTIMIZATION ON LIBRARY_OUTPUT_DIRECTORY ${kit})
 
 # This part is linked into programs, so it is never built with a sanitizer.
 execute_process(COMMAND ${CMAKE_C_COMPILER} "-###" -x c /dev/null ERROR_VARIABLE link_line)

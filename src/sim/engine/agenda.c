@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { KIND_SHIFT = 62, RANK_SHIFT = 32, NO_TICK = -1, PREFETCH_STRIDE = 2 };
+enum { KIND_SHIFT = 62, NO_TICK = -1, PREFETCH_DEPTHS = 4, PREFETCH_STRIDE = 2 };
 
 sim_time agenda_now;
 
@@ -43,7 +43,7 @@ void agenda_set_handler(event_kind kind, event_handler handler)
 
 void agenda_add(node_event event)
 {
-    uint64_t order = (uint64_t)event.kind << KIND_SHIFT | (uint64_t)event.rank << RANK_SHIFT | event.serial;
+    uint64_t order = (uint64_t)event.kind << KIND_SHIFT | event.precedence;
     heap_entry entry = {event.time, order, event.subject, (uint32_t)event.node};
     int64_t tick = event.time >> agenda.tick_shift;
     if (tick == agenda.running_tick)
@@ -60,7 +60,7 @@ int64_t agenda_next_tick(void)
 static void handle(const heap_entry *event)
 {
     agenda_now = event->key;
-    agenda.handlers[event->order >> KIND_SHIFT].handle(event->subject, (uint32_t)event->order);
+    agenda.handlers[event->order >> KIND_SHIFT].handle(event->subject, event->order % (1ULL << KIND_SHIFT));
 }
 
 static void run_node(const heap_entry *events, uint32_t first)
@@ -79,8 +79,8 @@ static void run_node(const heap_entry *events, uint32_t first)
 
 static void prefetch_ahead(const heap_entry *events, uint32_t at, uint32_t count)
 {
-    for (int depth = 0; depth < 3; depth++) {
-        uint32_t ahead = at + (uint32_t)(3 - depth) * PREFETCH_STRIDE;
+    for (int depth = 0; depth < PREFETCH_DEPTHS; depth++) {
+        uint32_t ahead = at + (uint32_t)(PREFETCH_DEPTHS - depth) * PREFETCH_STRIDE;
         if (ahead < count)
             agenda.handlers[events[ahead].order >> KIND_SHIFT].prefetch(events[ahead].subject, depth);
     }

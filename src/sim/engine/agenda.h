@@ -1,6 +1,6 @@
 /*
- * What happens within nodes. A node's events run in the order of their time, kind, rank and serial number: a rule that
- * owes nothing to the order in which they were added, nor to what other nodes do in the same tick.
+ * What happens within nodes. A node's events run in the order of their time, kind and precedence, none of which
+ * owes anything to what other nodes do in the same tick.
  */
 #ifndef MARTLET_SIM_ENGINE_AGENDA_H
 #define MARTLET_SIM_ENGINE_AGENDA_H
@@ -13,13 +13,13 @@ typedef struct {
     sim_time time;
     int32_t node;
     event_kind kind;
-    int32_t rank; /* that caused it */
-    uint32_t serial, subject;
+    uint64_t precedence; /* of 62 bits */
+    uint32_t subject;
 } node_event;
 
 typedef struct {
-    void (*handle)(uint32_t subject, uint32_t serial);
-    /* Called as the event nears, at depths 0, 1 and 2: each fetches what the last one's data points to. */
+    void (*handle)(uint32_t subject, uint64_t precedence);
+    /* Called as the event nears, at depths 0 to 3: each fetches what the last one's data points to. */
     void (*prefetch)(uint32_t subject, int depth);
 } event_handler;
 

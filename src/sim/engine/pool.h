@@ -28,6 +28,7 @@ static inline uint32_t pool_take(object_pool *pool)
     uint32_t number = pool->first_free;
     if (number) {
         __builtin_memcpy(&pool->first_free, pool_at(pool, number), sizeof number);
+        __builtin_prefetch(pool_at(pool, pool->first_free));
         return number;
     }
     if (pool->used == pool->most)

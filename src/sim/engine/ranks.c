@@ -6,10 +6,10 @@
 #include "sim/engine/globals.h"
 #include "sim/engine/halt.h"
 #include "sim/engine/stacks.h"
+#include "sim/engine/stopwatch.h"
 #include "sim/job.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 /*
  * Vain polls with next to no compute between them are a spin. A long spin takes longer and longer steps, which a
@@ -24,27 +24,8 @@ sim_rank *all_ranks, *running_rank;
 static struct {
     void (*body)(void);
     sim_time poll;
-    int64_t host_mark;  /* when the running rank last left a call */
-    int64_t timer_cost; /* of reading the host's clock, which is no part of the program */
     int64_t spin_polls; /* by any rank, since they were last found not to be stalled */
 } ranks;
-
-static int64_t host_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-static int64_t measure_timer_cost(void)
-{
-    int64_t least = INT64_MAX;
-    for (int trial = 0; trial < 100; trial++) {
-        int64_t before = host_nanoseconds();
-        least = min64(least, host_nanoseconds() - before);
-    }
-    return least;
-}
 
 static void resume(sim_rank *rank)
 {
@@ -57,9 +38,9 @@ static void resume(sim_rank *rank)
     running_rank = NULL;
 }
 
-static void on_alarm(uint32_t index, uint32_t alarm)
+static void on_alarm(uint32_t index, uint64_t precedence)
 {
-    if (all_ranks[index].alarm == alarm)
+    if (all_ranks[index].alarm == (uint32_t)precedence)
         resume(&all_ranks[index]);
 }
 
@@ -77,12 +58,13 @@ void rank_prefetch(uint32_t rank, int depth)
 
 static void set_alarm(const sim_rank *rank, sim_time time)
 {
-    agenda_add((node_event){time, rank->node, EVENT_ALARM, rank->index, rank->alarm, (uint32_t)rank->index});
+    agenda_add((node_event){time, rank->node, EVENT_ALARM, (uint64_t)rank->index << 32 | rank->alarm, (uint32_t)rank->index});
 }
 
 void ranks_open(void (*body)(void))
 {
-    ranks = (__typeof__(ranks)){body, time_from_seconds(current_job.mpi.poll), .timer_cost = measure_timer_cost()};
+    ranks = (__typeof__(ranks)){body, time_from_seconds(current_job.mpi.poll)};
+    stopwatch_calibrate();
     stacks_open(current_job.ranks, current_job.stack_bytes);
     if (MEMORY_NEW(all_ranks, current_job.ranks) != MARTLET_OK)
         halt(MARTLET_FAILED, "%s", martlet_message());
@@ -118,7 +100,7 @@ void rank_spend(time_kind kind, sim_time time)
 
 static void charge_compute(void)
 {
-    int64_t nanoseconds = max64(host_nanoseconds() - ranks.host_mark - ranks.timer_cost, 0);
+    int64_t nanoseconds = stopwatch_read();
     if (nanoseconds > SPIN_HOST_NANOSECONDS)
         running_rank->vain_polls -=
             running_rank->vain_polls < POLLS_PER_STEP ? running_rank->vain_polls : POLLS_PER_STEP;
@@ -139,7 +121,7 @@ void rank_enter(const char *call)
 void rank_leave(void)
 {
     if (--running_rank->call_depth == 0 && current_job.compute_scale > 0)
-        ranks.host_mark = host_nanoseconds();
+        stopwatch_start();
 }
 
 static sim_time poll_time(uint32_t polls)

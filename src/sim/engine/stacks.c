@@ -13,8 +13,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_PROTECTED = 16384, USUAL_BYTES = 8 << 20, LEAST_BYTES = 64 << 10 };
-static const int64_t usual_total = (int64_t)USUAL_BYTES * MOST_PROTECTED;
+enum { MOST_PROTECTED = 512, USUAL_BYTES = 8 << 20, LEAST_BYTES = 64 << 10 };
+static const int64_t usual_total = 128LL << 30;
 
 static struct {
     char *base;

@@ -109,7 +109,7 @@ static void end(flow *it, sim_time now)
     max_min_remove(&net.shares, &it->share);
     if (it->reports_leaving)
         net.is.listener.left(it->ticket, now);
-    net.is.listener.arrived(it->ticket, now + (it->share.length - 2) * net.is.latency);
+    net.is.listener.arrived(it->ticket, path[it->share.length - 1] - topology_port_into(net.is.topology, 0), now + (it->share.length - 2) * net.is.latency);
     release(it);
 }
 
@@ -189,7 +189,7 @@ static void send_without_bytes(const network_message *message, sim_time now)
     net.hops += net.is.topology->hops(net.is.topology, message->from, message->to);
     if (message->reports_leaving)
         net.is.listener.left(message->ticket, now);
-    net.is.listener.arrived(message->ticket, now + network_lone_flight(message->from, message->to));
+    net.is.listener.arrived(message->ticket, message->to, now + network_lone_flight(message->from, message->to));
 }
 
 static void send_message(const network_message *message, sim_time now)

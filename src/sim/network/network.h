@@ -13,10 +13,11 @@ typedef struct {
     bool reports_leaving;
 } network_message;
 
-/* Each is called as soon as the time is known, which is never later than its tick. `left` comes first. */
+/* Each is called as soon as the time is known, which is never later than its tick. `left` comes first, and
+ * a node hears of its arrivals in an order that depends on nothing but their own paths. */
 typedef struct {
     void (*left)(uint32_t ticket, sim_time time);
-    void (*arrived)(uint32_t ticket, sim_time time);
+    void (*arrived)(uint32_t ticket, uint32_t node, sim_time time);
 } network_listener;
 
 enum { BUSIEST_LINKS = 5 };

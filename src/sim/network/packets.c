@@ -9,6 +9,7 @@
 #include "sim/engine/calendar.h"
 #include "sim/network/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { LANES = MACHINE_MOST_CHANNELS, PREFETCH_AHEAD = 16, FEW_TO_SORT = 8 };
@@ -29,14 +30,14 @@ typedef struct {
     int64_t bytes;
     uint32_t address, ticket;
     bool reports_leaving;
-} remainder;
+} unsent;
 
 /* Queues are rings, known by their last entry. */
 typedef struct {
     uint32_t next;
     union {
         packet packet;
-        remainder message;
+        unsent message;
     };
 } queue_entry;
 
@@ -62,6 +63,7 @@ static struct {
     network_fabric is;
     uint32_t first_into_node, first_out_of_node;
     uint32_t spread_mask; /* channels beyond those that the routing needs are shared out by address */
+    uint64_t link_pace, sending_pace, receiving_pace; /* picoseconds a byte, with 32 bits after the point */
     int64_t hops;
     port_state *ports;
     memory_block port_memory;
@@ -70,6 +72,11 @@ static struct {
     LIST_OF(packet) rivals;
     event_calendar packets, credits;
 } net;
+
+static inline sim_time time_to_pass(uint64_t bytes, uint64_t pace)
+{
+    return (sim_time)(((unsigned __int128)bytes * pace + (1U << 31)) >> 32);
+}
 
 static queue_entry *entry_at(uint32_t number)
 {
@@ -125,7 +132,7 @@ static inline void free_buffer(const packet *leaving, sim_time tail_gone)
 
 static inline void forward(port_state *port, const packet *ready, sim_time now)
 {
-    sim_time start = occupy(port, now, time_at_pace(ready->bytes, net.is.link_pace));
+    sim_time start = occupy(port, now, time_to_pass(ready->bytes, net.link_pace));
     free_buffer(ready, port->free_at);
     launch(port, ready->place, *ready, start);
     net.hops++;
@@ -134,11 +141,11 @@ static inline void forward(port_state *port, const packet *ready, sim_time now)
 /* A node always has room. The tail cannot go before it has come. */
 static inline void deliver(port_state *port, const packet *ready)
 {
-    occupy(port, ready->time, time_at_pace(ready->bytes, net.is.receiving_pace));
-    sim_time tail_gone = max64(port->free_at, ready->time + time_at_pace(ready->bytes, net.is.link_pace));
+    occupy(port, ready->time, time_to_pass(ready->bytes, net.receiving_pace));
+    sim_time tail_gone = max64(port->free_at, ready->time + time_to_pass(ready->bytes, net.link_pace));
     free_buffer(ready, tail_gone);
     if (ready->ticket)
-        net.is.listener.arrived(ready->ticket, tail_gone);
+        net.is.listener.arrived(ready->ticket, ready->place / LANES - net.first_into_node, tail_gone);
 }
 
 static inline void admit(port_state *port, const packet *ready)
@@ -154,7 +161,7 @@ static inline void admit(port_state *port, const packet *ready)
 
 /* Sends the message's next packet, if there is credit for it. Behind a slower interface, its head waits for its tail.
  */
-static inline bool inject(uint32_t port_number, remainder *message, sim_time now)
+static inline bool inject(uint32_t port_number, unsent *message, sim_time now)
 {
     port_state *port = &net.ports[port_number];
     int64_t payload = min64(message->bytes, net.is.payload);
@@ -163,9 +170,9 @@ static inline bool inject(uint32_t port_number, remainder *message, sim_time now
         return false;
     bool is_last = payload == message->bytes;
     message->bytes = is_last ? -1 : message->bytes - payload;
-    sim_time start = occupy(port, now, time_at_pace(bytes, net.is.sending_pace));
+    sim_time start = occupy(port, now, time_to_pass(bytes, net.sending_pace));
     packet sent = {.address = message->address, .ticket = is_last ? message->ticket : 0, .bytes = (uint32_t)bytes};
-    launch(port, port_number * LANES, sent, max64(start, port->free_at - time_at_pace(bytes, net.is.link_pace)));
+    launch(port, port_number * LANES, sent, max64(start, port->free_at - time_to_pass(bytes, net.link_pace)));
     if (is_last && message->reports_leaving)
         net.is.listener.left(message->ticket, port->free_at);
     return true;
@@ -202,6 +209,22 @@ static void serve_link(port_state *port, sim_time now)
     }
 }
 
+static void serve_credited(const uint32_t *lanes, uint32_t count, sim_time now)
+{
+    for (uint32_t i = 0; i < count + PREFETCH_AHEAD; i++) {
+        if (i < count)
+            __builtin_prefetch(entry_at(queue_first(&net.ports[lanes[i] / LANES].lanes[lanes[i] % LANES])));
+        if (i < PREFETCH_AHEAD)
+            continue;
+        uint32_t port = lanes[i - PREFETCH_AHEAD] / LANES;
+        net.ports[port].mark = 0;
+        if (port >= net.first_out_of_node)
+            serve_interface(port, now);
+        else
+            serve_link(&net.ports[port], now);
+    }
+}
+
 static void take_credits(int64_t tick)
 {
     uint32_t count = 0;
@@ -209,22 +232,17 @@ static void take_credits(int64_t tick)
     LIST_RESERVE(net.credited, count + 1);
     uint32_t credited = 0;
     for (const credit *returned = credits; returned < credits + count; returned++) {
+        __builtin_prefetch(&net.ports[returned[returned + PREFETCH_AHEAD < credits + count ? PREFETCH_AHEAD : 0].lane / LANES]);
         port_state *port = &net.ports[returned->lane / LANES];
         lane_state *lane = &port->lanes[returned->lane % LANES];
         lane->credit += (int32_t)returned->bytes;
         bool is_news = (lane->last_waiting != 0) & !port->mark;
         port->mark |= is_news;
-        net.credited.at[credited] = returned->lane / LANES;
+        net.credited.at[credited] = returned->lane;
         credited += is_news;
         __builtin_prefetch(entry_at(lane->last_waiting));
     }
-    for (const uint32_t *number = net.credited.at; number < net.credited.at + credited; number++) {
-        net.ports[*number].mark = 0;
-        if (*number >= net.first_out_of_node)
-            serve_interface(*number, tick << net.is.tick_shift);
-        else
-            serve_link(&net.ports[*number], tick << net.is.tick_shift);
-    }
+    serve_credited(net.credited.at, credited, tick << net.is.tick_shift);
 }
 
 /* Packets that tie go by the lane that they came by, and then in the order that they were sent. */
@@ -267,12 +285,19 @@ static void route_all(packet *batch, uint32_t count)
         route_step step = topology->route(topology, ready->place, ready->address);
         uint32_t spread = ready->address * 0x9E3779B1U >> 30 & net.spread_mask;
         ready->place = step.port * LANES + (step.channel_class | spread);
+        __builtin_prefetch(&net.ports[step.port]);
     }
     for (uint32_t i = count; i > 0; i--) {
         port_state *port = &net.ports[batch[i - 1].place / LANES];
         batch[i - 1].next = port->mark;
         port->mark = i;
     }
+}
+
+static inline void prefetch_for(const packet *far, const packet *near)
+{
+    __builtin_prefetch(&net.ports[far->place / LANES]);
+    __builtin_prefetch(entry_at(net.ports[near->place / LANES].lanes[near->place % LANES].last_waiting));
 }
 
 static void run(int64_t tick)
@@ -282,7 +307,7 @@ static void run(int64_t tick)
     packet *batch = calendar_take(&net.packets, tick, &count);
     route_all(batch, count);
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(&net.ports[batch[i + PREFETCH_AHEAD < count ? i + PREFETCH_AHEAD : i].place / LANES]);
+        prefetch_for(&batch[min64(i + 2 * PREFETCH_AHEAD, count - 1)], &batch[min64(i + PREFETCH_AHEAD, count - 1)]);
         port_state *port = &net.ports[batch[i].place / LANES];
         if (!port->mark)
             continue;
@@ -310,7 +335,7 @@ static void send_message(const network_message *message, sim_time now)
     const network_topology *topology = net.is.topology;
     uint32_t interface = topology->interfaces > 1 ? idlest_interface(message, now) : 0;
     uint32_t port = topology_port_out_of(topology, message->from, interface);
-    remainder rest = {message->bytes, topology->address_of(topology, message->to, interface), message->ticket,
+    unsent rest = {message->bytes, topology->address_of(topology, message->to, interface), message->ticket,
                       message->reports_leaving};
     lane_state *lane = &net.ports[port].lanes[0];
     while (rest.bytes >= 0 && !lane->last_waiting && inject(port, &rest, now))
@@ -328,6 +353,9 @@ static void open_model(const network_fabric *fabric)
 {
     const network_topology *topology = fabric->topology;
     net.is = *fabric;
+    net.link_pace = (uint64_t)llround(ldexp(fabric->link_pace, 32));
+    net.sending_pace = (uint64_t)llround(ldexp(fabric->sending_pace, 32));
+    net.receiving_pace = (uint64_t)llround(ldexp(fabric->receiving_pace, 32));
     net.first_into_node = topology_port_into(topology, 0);
     net.first_out_of_node = topology_port_out_of(topology, 0, 0);
     net.spread_mask = fabric->channels - topology->channel_classes;

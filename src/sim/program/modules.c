@@ -22,7 +22,6 @@ typedef struct {
     unsigned uncaught;
 } exception_state;
 
-exception_state *thread_exceptions(void) __asm__("__cxa_get_globals");
 void *thread_local_block(const size_t *module_and_offset) __asm__("__tls_get_addr");
 
 static struct {
@@ -163,7 +162,9 @@ void modules_make_private(void)
     }
     if (modules.count == 0)
         return;
-    globals_add((global_region){(char *)thread_exceptions(), sizeof(exception_state)}, current_job.ranks);
+    char *(*thread_exceptions)(void) = (char *(*)(void))dlsym(modules.program, "__cxa_get_globals");
+    if (thread_exceptions)
+        globals_add((global_region){thread_exceptions(), sizeof(exception_state)}, current_job.ranks);
     make_openmp_private();
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t peer_count, peer_mask;
     sim_transfer *last_posted_to_any;
     sim_transfer *last_ready;
-    uint32_t posts, trips;
+    uint32_t posts;
     uint32_t oldest, newest; /* unexpected messages */
     sim_time lateness;       /* the most that congestion has cost a ready transfer */
     bool is_probing, has_news;

@@ -15,7 +15,6 @@ typedef struct {
     _Alignas(64) sim_message visible;
     int32_t from, to;
     uint32_t sequence; /* among those from the one rank to the other */
-    uint32_t serial;   /* among the trips that its present sender has started */
     uint32_t next;     /* in one of a peer's queues */
     uint8_t leg;
     bool owns_payload;

@@ -58,9 +58,9 @@ static void wake_if_needed(int32_t rank)
         rank_wake(&all_ranks[rank]);
 }
 
-static void on_left(uint32_t number, uint32_t serial)
+static void on_left(uint32_t number, uint64_t precedence)
 {
-    (void)serial;
+    (void)precedence;
     departure gone = *departure_at(number);
     mailbox *box = &mailboxes[gone.from];
     uint32_t *last = &mailbox_peer(box, gone.to)->last_departure;
@@ -174,9 +174,9 @@ static void on_answer(message_state *message)
     wake_if_needed(sender);
 }
 
-static void on_arrival(uint32_t number, uint32_t serial)
+static void on_arrival(uint32_t number, uint64_t precedence)
 {
-    (void)serial;
+    (void)precedence;
     message_state *message = message_at(number);
     int32_t receiver = message->to;
     if (leg_goes_back(message->leg)) {
@@ -194,7 +194,12 @@ static void on_arrival(uint32_t number, uint32_t serial)
 static void prefetch_rank(int32_t rank, int32_t peer, int depth)
 {
     const mailbox *box = &mailboxes[rank];
-    __builtin_prefetch(depth == 0 ? (const void *)box : &box->peers[peer_slot(box, peer)]);
+    if (depth == 0)
+        __builtin_prefetch(box);
+    else if (depth == 1)
+        __builtin_prefetch(&box->peers[peer_slot(box, peer)]);
+    else if (box->peers)
+        __builtin_prefetch(box->peers[peer_slot(box, peer)].last_posted);
     rank_prefetch((uint32_t)rank, depth);
 }
 

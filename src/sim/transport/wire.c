@@ -1,7 +1,6 @@
 #include "sim/transport/wire.h"
 
 #include "sim/engine/agenda.h"
-#include "sim/transport/mailbox.h"
 
 static int32_t origin_of(const message_state *message)
 {
@@ -18,18 +17,18 @@ static int32_t node_of(int32_t rank)
     return current_job.node_of_rank[rank];
 }
 
+/* Only one message at a time is leaving one rank for another. */
 static void report_left(uint32_t number, sim_time time)
 {
     const message_state *message = message_at(number);
-    agenda_add(
-        (node_event){time, node_of(message->from), EVENT_LEFT, message->from, message->serial, message->departure});
+    uint64_t pair = (uint64_t)message->from << 32 | (uint32_t)message->to;
+    agenda_add((node_event){time, node_of(message->from), EVENT_LEFT, pair, message->departure});
 }
 
-static void report_arrived(uint32_t number, sim_time time)
+static void report_arrived(uint32_t number, uint32_t node, sim_time time)
 {
-    const message_state *message = message_at(number);
-    agenda_add(
-        (node_event){time, node_of(goal_of(message)), EVENT_ARRIVED, origin_of(message), message->serial, number});
+    static uint64_t reports;
+    agenda_add((node_event){time, (int32_t)node, EVENT_ARRIVED, reports++, number});
 }
 
 const network_listener wire_listener = {report_left, report_arrived};
@@ -43,7 +42,6 @@ sim_time wire_lone_sending(int32_t from, int32_t to, int64_t bytes)
 void wire_send(message_state *message)
 {
     int32_t origin = origin_of(message);
-    message->serial = mailboxes[origin].trips++;
     message->set_out = agenda_now;
     bool has_data = message->leg == LEG_EAGER || message->leg == LEG_DATA;
     network_message trip = {(uint32_t)node_of(origin), (uint32_t)node_of(goal_of(message)),
@@ -55,7 +53,7 @@ void wire_send(message_state *message)
     sim_time copied = agenda_now + wire_lone_sending(origin, origin, trip.bytes);
     if (trip.reports_leaving)
         report_left(trip.ticket, copied);
-    report_arrived(trip.ticket, copied + time_from_seconds(current_job.mpi.within_node.latency));
+    report_arrived(trip.ticket, trip.to, copied + time_from_seconds(current_job.mpi.within_node.latency));
 }
 
 sim_time wire_lateness(const message_state *message)
