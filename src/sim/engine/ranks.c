@@ -58,7 +58,8 @@ void rank_prefetch(uint32_t rank, int depth)
 
 static void set_alarm(const sim_rank *rank, sim_time time)
 {
-    agenda_add((node_event){time, rank->node, EVENT_ALARM, (uint64_t)rank->index << 32 | rank->alarm, (uint32_t)rank->index});
+    agenda_add(
+        (node_event){time, rank->node, EVENT_ALARM, (uint64_t)rank->index << 32 | rank->alarm, (uint32_t)rank->index});
 }
 
 void ranks_open(void (*body)(void))

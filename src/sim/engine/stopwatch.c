@@ -1,4 +1,5 @@
-/* The wall clock is cheap to read and the thread's CPU clock is not, so the second is read only to correct long times. */
+/* The wall clock is cheap to read and the thread's CPU clock is not, so the second is read only to correct long times.
+ */
 #include "sim/engine/stopwatch.h"
 
 #include "base/arith.h"

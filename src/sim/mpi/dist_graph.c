@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static int check_edges(const mpi_comm *comm, int count, const int ranks[], const int weights[])
+static int check_edges(const mpi_comm *comm, int count, const int *ranks, const int *weights)
 {
     TRY(EXPECT(count == 0 || (count > 0 && ranks), MPI_ERR_ARG, "there is no list of %d ranks", count));
     TRY(EXPECT(count == 0 || (weights && weights != MPI_WEIGHTS_EMPTY), MPI_ERR_ARG, "there is no list of weights"));

@@ -109,7 +109,8 @@ static void end(flow *it, sim_time now)
     max_min_remove(&net.shares, &it->share);
     if (it->reports_leaving)
         net.is.listener.left(it->ticket, now);
-    net.is.listener.arrived(it->ticket, path[it->share.length - 1] - topology_port_into(net.is.topology, 0), now + (it->share.length - 2) * net.is.latency);
+    net.is.listener.arrived(it->ticket, path[it->share.length - 1] - topology_port_into(net.is.topology, 0),
+                            now + (it->share.length - 2) * net.is.latency);
     release(it);
 }
 

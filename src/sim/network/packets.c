@@ -232,7 +232,8 @@ static void take_credits(int64_t tick)
     LIST_RESERVE(net.credited, count + 1);
     uint32_t credited = 0;
     for (const credit *returned = credits; returned < credits + count; returned++) {
-        __builtin_prefetch(&net.ports[returned[returned + PREFETCH_AHEAD < credits + count ? PREFETCH_AHEAD : 0].lane / LANES]);
+        __builtin_prefetch(
+            &net.ports[returned[returned + PREFETCH_AHEAD < credits + count ? PREFETCH_AHEAD : 0].lane / LANES]);
         port_state *port = &net.ports[returned->lane / LANES];
         lane_state *lane = &port->lanes[returned->lane % LANES];
         lane->credit += (int32_t)returned->bytes;
@@ -336,7 +337,7 @@ static void send_message(const network_message *message, sim_time now)
     uint32_t interface = topology->interfaces > 1 ? idlest_interface(message, now) : 0;
     uint32_t port = topology_port_out_of(topology, message->from, interface);
     unsent rest = {message->bytes, topology->address_of(topology, message->to, interface), message->ticket,
-                      message->reports_leaving};
+                   message->reports_leaving};
     lane_state *lane = &net.ports[port].lanes[0];
     while (rest.bytes >= 0 && !lane->last_waiting && inject(port, &rest, now))
         continue;
