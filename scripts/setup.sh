@@ -19,6 +19,10 @@ build_needs=(
     "libkissfft-dev: pkg-config --exists kissfft-float"
     "liblua5.4-dev: pkg-config --exists lua5.4 || pkg-config --exists 'lua >= 5.4'"
     "librandom123-dev: ${CC:-cc} -E -include Random123/philox.h -x c /dev/null"
+    "libcsv-dev: ${CC:-cc} -E -include csv.h -x c /dev/null"
+    "libcminpack-dev: pkg-config --exists cminpack"
+    "liblapacke-dev: pkg-config --exists lapacke"
+    "gnuplot-nox fonts-dejavu-core: command -v gnuplot"
     "libpopt-dev: pkg-config --exists popt"
 )
 

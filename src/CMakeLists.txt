@@ -41,6 +41,7 @@ martlet_add_kernels(martlet_pic_cpu pic/cpu/field_kernels.c pic/cpu/particle_ker
 set_source_files_properties(pic/cpu/field_kernels.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
 
+add_subdirectory(energy)
 add_subdirectory(sim)
 
 add_library(martlet_compiler STATIC cli/compiler.c)

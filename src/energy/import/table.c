@@ -1,0 +1,102 @@
+#include "energy/import/table.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+void table_add_row(text_table *table, int line)
+{
+    if (table->is_out_of_memory || MEMORY_GROW(table->rows, &table->room, table->count + 1) != MARTLET_OK)
+        table->is_out_of_memory = true;
+    else
+        table->rows[table->count++] = (table_row){.line = line};
+}
+
+void table_add_cell(text_table *table, const char *text, size_t length)
+{
+    if (table->is_out_of_memory)
+        return;
+    table_row *row = &table->rows[table->count - 1];
+    char *copy = MEMORY_GROW(row->cells, &row->room, row->count + 1) == MARTLET_OK ? strndup(text, length) : NULL;
+    if (copy)
+        row->cells[row->count++] = copy;
+    table->is_out_of_memory = !copy;
+}
+
+void table_add_text(text_table *table, const char *text)
+{
+    table_add_cell(table, text, strlen(text));
+}
+
+void table_add_number(text_table *table, double value)
+{
+    char text[32] = "";
+    if (isfinite(value))
+        snprintf(text, sizeof text, "%.15g", value);
+    table_add_text(table, text);
+}
+
+void table_add_header(text_table *table, const char *const *names)
+{
+    table->has_fixed_roles = true;
+    table->decimal_mark = '.';
+    table_add_row(table, 0);
+    for (; *names; names++)
+        table_add_text(table, *names);
+}
+
+const char *table_cell(const text_table *table, int64_t row, int column)
+{
+    return column >= 0 && column < table->rows[row].count ? table->rows[row].cells[column] : "";
+}
+
+int table_find_column(const text_table *table, const char *name)
+{
+    for (int column = 0; column < table->rows[0].count; column++)
+        if (strcasecmp(table_cell(table, 0, column), name) == 0)
+            return column;
+    return NO_COLUMN;
+}
+
+static void destroy_row(table_row *row)
+{
+    for (int64_t i = 0; i < row->count; i++)
+        free(row->cells[i]);
+    free(row->cells);
+    *row = (table_row){0};
+}
+
+void table_keep_rows(text_table *table, row_test is_kept, const void *context)
+{
+    int64_t kept = 0;
+    for (int64_t row = 0; row < table->count; row++) {
+        if (is_kept(table, row, context))
+            table->rows[kept++] = table->rows[row];
+        else
+            destroy_row(&table->rows[row]);
+    }
+    table->count = kept;
+}
+
+void table_destroy(text_table *table)
+{
+    for (int64_t row = 0; row < table->count; row++)
+        destroy_row(&table->rows[row]);
+    free(table->rows);
+    *table = (text_table){.path = table->path};
+}
+
+martlet_status table_blame(const text_table *table, int64_t row, int column, martlet_status status)
+{
+    if (status == MARTLET_OK)
+        return status;
+    if (column != NO_COLUMN)
+        status_set_message("column \"%.60s\": %s", table_cell(table, 0, column), martlet_message());
+    if (table->rows[row].line == 0)
+        return MARTLET_FAIL(status, "%s: %s", table->path, martlet_message());
+    return MARTLET_FAIL(status, "%s:%d: %s", table->path, table->rows[row].line, martlet_message());
+}

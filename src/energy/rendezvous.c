@@ -1,0 +1,253 @@
+#include "energy/rendezvous.h"
+
+#include "base/arith.h"
+#include "base/memory.h"
+#include "energy/child.h"
+#include "energy/regions.h"
+#include "energy/text_hash.h"
+#include "energy/timer.h"
+#include "node/launcher.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* How long to wait for a rank that has not even arrived, and for anything at all when hurried. */
+static const double arrival_seconds = 20;
+static const double hurried_seconds = 2;
+
+typedef struct {
+    char text[PATH_MAX + NAME_MAX + 2];
+} file_path;
+
+/* A node's files are KIND.HOST, and a rank's KIND.HOST:RANK. */
+static file_path path_of(const rendezvous *job, const char *kind, bool is_ranks)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, is_ranks ? "%s/%s.%s:%d" : "%s/%s.%s", job->folder, kind, job->host,
+             job->rank);
+    return path;
+}
+
+static bool create_first(file_path path)
+{
+    int file = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return file >= 0 && close(file) == 0;
+}
+
+/* Whole or not at all. */
+static void post(const rendezvous *job, file_path path, const void *data, size_t bytes)
+{
+    file_path draft = path_of(job, "draft", true);
+    FILE *file = fopen(draft.text, "we");
+    bool is_written = file && fwrite(data, bytes, 1, file) == 1;
+    if (file && fclose(file) == 0 && is_written)
+        rename(draft.text, path.text);
+}
+
+static bool fetch(const char *path, void *data, size_t bytes)
+{
+    FILE *file = fopen(path, "re");
+    bool is_read = file && fread(data, bytes, 1, file) == 1;
+    if (file)
+        fclose(file);
+    return is_read;
+}
+
+/* Counts the files whose names start so. Listing a folder also refreshes a network file system's view of it. */
+static int visit_files(const char *folder, const char *start, void (*visit)(const char *path, void *context),
+                       void *context)
+{
+    DIR *listing = opendir(folder);
+    int count = 0;
+    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+        if (*entry->d_name == '.' || strncmp(entry->d_name, start, strlen(start)) != 0)
+            continue;
+        file_path path;
+        snprintf(path.text, sizeof path.text, "%.*s/%s", PATH_MAX, folder, entry->d_name);
+        if (visit)
+            visit(path.text, context);
+        count++;
+    }
+    if (listing)
+        closedir(listing);
+    return count;
+}
+
+static int count_files(const rendezvous *job, const char *start)
+{
+    return visit_files(job->folder, start, NULL, NULL);
+}
+
+/* Ranks that have arrived are waited for without limit: if one dies, the launcher ends the job. */
+static bool wait_until(rendezvous *job, bool (*is_met)(const rendezvous *job))
+{
+    double began = clock_seconds(CLOCK_MONOTONIC);
+    while (!is_met(job)) {
+        double now = clock_seconds(CLOCK_MONOTONIC);
+        if (job->is_hurried && now - began > hurried_seconds)
+            return false;
+        if (now - job->joined > arrival_seconds && count_files(job, "rank.") < job->size &&
+            now - began > hurried_seconds)
+            return is_met(job);
+        job->is_hurried |= signals_take(fmin(fmax(5e-3, 1e-4 * job->size), 1)) != 0;
+    }
+    return true;
+}
+
+/* From the launcher's names for the job. */
+static uint64_t job_key(void)
+{
+    static const char *const variables[] = {
+        "PMIX_NAMESPACE", "OMPI_MCA_orte_hnp_uri", "SLURM_JOB_ID", "SLURM_STEP_ID", "PBS_JOBID", "PALS_APID",
+        "LSB_JOBID"};
+    uint64_t key = TEXT_HASH_START;
+    for (int i = 0; i < COUNT_OF(variables); i++)
+        key = text_hash(key, getenv(variables[i]));
+    return key;
+}
+
+static martlet_status make_folder(rendezvous *job)
+{
+    char name[PATH_MAX];
+    const char *temporary = getenv("TMPDIR");
+    if (job->size == 1)
+        snprintf(name, sizeof name, "%s/martlet-energy-XXXXXX",
+                 temporary && access(temporary, W_OK) == 0 ? temporary : "/tmp");
+    else
+        snprintf(name, sizeof name, ".martlet-energy-%016llx", (unsigned long long)job_key());
+    bool is_made = job->size == 1 ? mkdtemp(name) != NULL : mkdir(name, S_IRWXU) == 0 || errno == EEXIST;
+    if (is_made && realpath(name, job->folder))
+        return MARTLET_OK;
+    *job->folder = '\0';
+    return MARTLET_FAIL(MARTLET_FAILED, "cannot make the folder %s, where the ranks meet: %s", name, strerror(errno));
+}
+
+martlet_status rendezvous_join(rendezvous *job)
+{
+    *job = (rendezvous){.joined = clock_seconds(CLOCK_MONOTONIC)};
+    job->rank = launcher_rank(&job->size);
+    gethostname(job->host, sizeof job->host - 1);
+    MARTLET_TRY(make_folder(job));
+    if (!create_first(path_of(job, "rank", true))) {
+        status_set_message("%s is another job's, or was left by one that was killed; remove it", job->folder);
+        *job->folder = '\0';
+        return MARTLET_FAILED;
+    }
+    job->reads_node = create_first(path_of(job, "reader", false));
+    return MARTLET_OK;
+}
+
+static bool meter_is_running(const rendezvous *job)
+{
+    return access(path_of(job, "running", false).text, F_OK) == 0;
+}
+
+void rendezvous_start(rendezvous *job)
+{
+    if (job->reads_node)
+        create_first(path_of(job, "running", false));
+    wait_until(job, meter_is_running);
+}
+
+static bool all_have_finished(const rendezvous *job)
+{
+    return count_files(job, "finished.") >= job->size;
+}
+
+static void add_share(const char *path, void *context)
+{
+    node_report *report = context;
+    double cpu_seconds = 0;
+    if (fetch(path, &cpu_seconds, sizeof cpu_seconds))
+        report->cpu_seconds += cpu_seconds;
+    report->first_rank = (int)min64(report->first_rank, strtol(strrchr(path, ':') + 1, NULL, 10));
+}
+
+void rendezvous_finish(rendezvous *job, double cpu_seconds, node_report *report)
+{
+    post(job, path_of(job, "finished", true), &cpu_seconds, sizeof cpu_seconds);
+    if (!job->reads_node)
+        return;
+    wait_until(job, all_have_finished);
+    char start[sizeof job->host + 16];
+    snprintf(start, sizeof start, "finished.%s:", job->host);
+    report->first_rank = job->rank;
+    visit_files(job->folder, start, add_share, report);
+}
+
+void rendezvous_publish(const rendezvous *job, const node_report *report)
+{
+    post(job, path_of(job, "report", false), report, sizeof *report);
+}
+
+static bool all_have_reported(const rendezvous *job)
+{
+    return all_have_finished(job) && count_files(job, "report.") == count_files(job, "reader.");
+}
+
+static void add_report(const char *path, void *context)
+{
+    job_reports *reports = context;
+    if (reports->count < reports->room && fetch(path, &reports->nodes[reports->count], sizeof *reports->nodes))
+        reports->count++;
+    else
+        reports->is_whole = false;
+}
+
+static void add_regions(const char *path, void *list)
+{
+    regions_load(path, list);
+}
+
+static int compare_first_ranks(const void *a, const void *b)
+{
+    return ((const node_report *)a)->first_rank - ((const node_report *)b)->first_rank;
+}
+
+martlet_status rendezvous_collect(rendezvous *job, job_reports *reports)
+{
+    *reports = (job_reports){.is_whole = wait_until(job, all_have_reported)};
+    reports->finished_ranks = count_files(job, "finished.");
+    reports->room = count_files(job, "reader.");
+    MARTLET_TRY(MEMORY_NEW(reports->nodes, reports->room));
+    visit_files(job->folder, "report.", add_report, reports);
+    qsort(reports->nodes, reports->count, sizeof *reports->nodes, compare_first_ranks);
+    json_t *regions = json_array();
+    visit_files(job->folder, REGIONS_PREFIX, add_regions, regions);
+    reports->regions = regions_merge(regions);
+    json_decref(regions);
+    return MARTLET_OK;
+}
+
+static void remove_file(const char *path, void *context)
+{
+    (void)context;
+    unlink(path);
+}
+
+static bool is_dismissed(const rendezvous *job)
+{
+    return count_files(job, "rank.") == 0 || access(path_of(job, "rank", true).text, F_OK) != 0;
+}
+
+/* The folder is first moved aside, since the other ranks may at once make it again for another command. */
+void rendezvous_leave(rendezvous *job)
+{
+    if (!*job->folder || (job->rank > 0 && wait_until(job, is_dismissed)))
+        return;
+    file_path aside;
+    snprintf(aside.text, sizeof aside.text, "%s.%d", job->folder, (int)getpid());
+    if (job->rank > 0 && job->is_hurried)
+        sleep_seconds(hurried_seconds); /* rank 0 may yet report */
+    if (rename(job->folder, aside.text) != 0)
+        return;
+    visit_files(aside.text, "", remove_file, NULL);
+    rmdir(aside.text);
+}

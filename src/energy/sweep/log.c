@@ -1,0 +1,90 @@
+#include "energy/sweep/log.h"
+
+#include "base/arith.h"
+#include "base/folder.h"
+#include "base/record.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static martlet_status take_over_earlier(const json_t *earlier, sweep_log *log)
+{
+    static const char *const keys[] = {"program", "gpus", "machine"};
+    json_t *results = json_object_get(earlier, "results");
+    if (!json_is_array(results) ||
+        !json_equal(json_object_get(earlier, "command"), json_object_get(log->record, "command")))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s is not a sweep's record; choose another folder with --out",
+                            log->record_path);
+    for (int i = 0; i < COUNT_OF(keys) && json_array_size(results) > 0; i++)
+        if (!json_equal(json_object_get(json_object_get(earlier, "input"), keys[i]),
+                        json_object_get(json_object_get(log->record, "input"), keys[i])))
+            return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                                "%s holds a sweep that differs in its %s; choose another folder with --out",
+                                log->record_path, keys[i]);
+    json_object_set(log->record, "results", results);
+    return MARTLET_OK;
+}
+
+martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log)
+{
+    *log = (sweep_log){.record = record_create("sweep", NULL, input)};
+    snprintf(log->record_path, sizeof log->record_path, "%s/sweep.json", folder);
+    snprintf(log->output_path, sizeof log->output_path, "%s/output.log", folder);
+    snprintf(log->run_path, sizeof log->run_path, "%s/run.json", folder);
+    MARTLET_TRY(folder_create(folder));
+    log->lock = open(folder, O_RDONLY | O_CLOEXEC);
+    if (flock(log->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return MARTLET_FAIL(MARTLET_FAILED, "another sweep is running in %s", folder);
+    if (access(log->record_path, F_OK) != 0)
+        return record_check_writable(log->record_path);
+    json_t *earlier = json_load_file(log->record_path, 0, NULL);
+    martlet_status status = take_over_earlier(earlier, log);
+    json_decref(earlier);
+    return status;
+}
+
+void sweep_log_close(sweep_log *log)
+{
+    json_decref(log->record);
+    if (log->lock > 0)
+        close(log->lock);
+}
+
+static bool has_number(const json_t *result, const char *key, double value)
+{
+    return fabs(json_number_value(json_object_get(result, key)) - value) < 1e-6;
+}
+
+json_t *sweep_log_find(const sweep_log *log, sweep_point point)
+{
+    size_t index = 0;
+    json_t *result = NULL;
+    json_array_foreach (json_object_get(log->record, "results"), index, result)
+        if (has_number(result, "cores", point.cores) && has_number(result, "requested_ghz", point.ghz) &&
+            has_number(result, "repeat", point.repeat))
+            return result;
+    return NULL;
+}
+
+martlet_status sweep_log_add(sweep_log *log, sweep_point point, double seconds, json_t *more)
+{
+    json_t *keys = RECORD_OBJECT(
+        {"purpose", record_text(point.repeat > 0 ? "grid" : "check")}, {"cores", json_integer(llround(point.cores))},
+        {"requested_ghz", record_number(point.ghz > 0 ? point.ghz : NAN)}, {"repeat", json_integer(point.repeat)});
+    json_object_update_new(keys, more);
+    record_add_result(log->record, seconds, keys);
+    return record_write(log->record, log->record_path, false);
+}
+
+bool sweep_log_has_energy(const sweep_log *log)
+{
+    size_t index = 0;
+    json_t *result = NULL;
+    json_array_foreach (json_object_get(log->record, "results"), index, result)
+        if (json_is_number(json_object_get(result, "joules")))
+            return true;
+    return false;
+}

@@ -1,0 +1,35 @@
+/* A sweep's folder. Its record is saved after every run, so that a sweep that was cut short can go on. */
+#ifndef MARTLET_ENERGY_SWEEP_LOG_H
+#define MARTLET_ENERGY_SWEEP_LOG_H
+
+#include "base/status.h"
+
+#include <jansson.h>
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct {
+    double cores, ghz; /* as asked for; a clock of 0 is left alone */
+    int repeat;        /* from 1; 0 for the check of the recommendation */
+} sweep_point;
+
+typedef struct {
+    char record_path[PATH_MAX], output_path[PATH_MAX];
+    char run_path[PATH_MAX]; /* for the record that the command itself may write */
+    json_t *record;
+    int lock; /* 0 if it holds none */
+} sweep_log;
+
+/* Takes over `input`. An earlier record must have the same command, GPUs and machine. To be closed even on failure. */
+martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log);
+void sweep_log_close(sweep_log *log);
+
+/* NULL if it has not been run. */
+json_t *sweep_log_find(const sweep_log *log, sweep_point point);
+
+/* Takes over `more`, the result's further keys. */
+martlet_status sweep_log_add(sweep_log *log, sweep_point point, double seconds, json_t *more);
+
+bool sweep_log_has_energy(const sweep_log *log);
+
+#endif
