@@ -49,11 +49,18 @@ target_compile_definitions(martlet_compiler PRIVATE
     MARTLET_C_COMPILER="${CMAKE_C_COMPILER}" MARTLET_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 target_link_libraries(martlet_compiler PUBLIC martlet_base)
 
+add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c report/zplot_frame.c)
+target_link_libraries(martlet_report PUBLIC martlet_base)
+
 add_library(martlet_cli STATIC
     cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_options.c cli/linpack_record.c
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
     cli/script_input.c cli/sim.c cli/sim_options.c cli/sim_summary.c)
 target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)
+target_sources(martlet_cli PRIVATE
+    cli/energy.c cli/energy_text.c cli/green500.c cli/metering.c cli/sweep.c cli/zplot.c cli/zplot_figure.c
+    cli/zplot_record.c cli/zplot_text.c)
+target_link_libraries(martlet_cli PUBLIC martlet_energy martlet_report)
 
 add_executable(martlet cli/main.c)
 target_link_libraries(martlet PRIVATE martlet_cli)

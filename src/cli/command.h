@@ -49,6 +49,7 @@ typedef struct {
 } command;
 
 extern const command linpack_command, pic_command, sim_command, devices_command;
+extern const command energy_command, sweep_command, zplot_command, green500_command;
 
 /* Parses the arguments after argv[0], runs the command and prints any failure. Returns the exit status. */
 int command_main(const command *which, const char *program, int argc, const char **argv);

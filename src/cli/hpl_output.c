@@ -1,8 +1,10 @@
 #include "cli/hpl_output.h"
 
+#include "cli/energy_text.h"
 #include "martlet/version.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define HEAVY_RULE "================================================================================\n"
 #define LIGHT_RULE "--------------------------------------------------------------------------------\n"
@@ -61,6 +63,13 @@ void hpl_print_result(FILE *out, const lu_result *result)
         print_check(out, result);
     fprintf(out, "Reached %.1f%% of the measured FMA peak of %.1f GFLOP/s.\n",
             100 * result->flop_rate / result->rates.peak, result->rates.peak / 1e9);
+}
+
+void hpl_print_energy(FILE *out, const lu_result *result, const energy_reading *energy)
+{
+    if (!isnan(energy->joules))
+        fprintf(out, "Energy: %s: %.4g GFLOP/s per watt.\n", energy_describe(energy).text,
+                result->flop_rate * result->seconds / energy->joules / 1e9);
 }
 
 static void print_tally(FILE *out, int64_t count, const char *outcome)

@@ -4,6 +4,7 @@
 #include "cli/linpack_options.h"
 #include "cli/linpack_record.h"
 #include "cli/linpack_review.h"
+#include "cli/metering.h"
 #include "cli/progress.h"
 #include "node/message.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     compute_node node;
     rank_summary summary;
     lu_machine machine;
+    run_metering metering;
     int64_t verdicts[VERDICT_KINDS];
     /* On the root alone. */
     FILE *out;
@@ -57,11 +59,12 @@ static martlet_status begin_report(linpack_run *run)
     return flush_output(run);
 }
 
-static martlet_status report_result(linpack_run *run, const lu_result *result)
+static martlet_status report_result(linpack_run *run, const lu_result *result, const energy_reading *energy)
 {
     run->verdicts[result->verdict]++;
-    linpack_record_add(run->record, result);
+    linpack_record_add(run->record, result, energy);
     hpl_print_result(run->out, result);
+    hpl_print_energy(run->out, result, energy);
     MARTLET_TRY(flush_output(run));
     if (!run->call->json_path || MPI_Wtime() < run->next_save)
         return MARTLET_OK;
@@ -86,9 +89,11 @@ static martlet_status run_tests_on(linpack_run *run, const lu_grid *grid, range 
     for (int64_t i = tests.begin; i < tests.end; i++) {
         lu_test test = suite_test(&run->suite, i);
         lu_result result;
-        MARTLET_TRY(
-            lu_benchmark(&run->machine, grid, &test, run->suite.threshold, progress_observer(call, &display), &result));
-        MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, &result) : MARTLET_OK));
+        run_observer observer = job_meter_observer(&run->metering.job, progress_observer(call, &display));
+        MARTLET_TRY(lu_benchmark(&run->machine, grid, &test, run->suite.threshold, observer, &result));
+        energy_reading energy;
+        metering_total(call, &run->metering, result.seconds, &energy);
+        MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, &result, &energy) : MARTLET_OK));
     }
     return MARTLET_OK;
 }
@@ -143,11 +148,13 @@ static martlet_status plan(linpack_run *run)
 /* Whatever was measured is saved, even if the run fails. */
 static martlet_status plan_and_run(linpack_run *run)
 {
+    MARTLET_TRY(metering_open(run->call, false, &run->metering));
     MARTLET_TRY(plan(run));
     if (!run->call->dry_run)
         MARTLET_TRY(review(run));
     if (run->call->is_root)
-        run->record = linpack_record_create(run->call, &run->suite, &run->summary);
+        run->record =
+            linpack_record_create(run->call, &run->suite, &run->summary, metering_machine_json(&run->metering));
     martlet_status status = run->call->dry_run ? dry_run(run) : run_tests(run);
     MARTLET_TRY(command_save(run->call, run->record));
     return status;
@@ -155,12 +162,13 @@ static martlet_status plan_and_run(linpack_run *run)
 
 static martlet_status run_linpack(const invocation *call, void *settings)
 {
-    linpack_run run = {.call = call, .settings = settings};
+    linpack_run run = {.call = call, .settings = settings, .node.neighbours = MPI_COMM_NULL};
     MARTLET_TRY(linpack_requested_suite(call, settings, &run.suite));
     martlet_status status = plan_and_run(&run);
     if (run.out && run.suite.output == OUTPUT_FILE && fclose(run.out) != 0 && status == MARTLET_OK)
         status = output_failed(&run, MARTLET_FAILED);
     json_decref(run.record);
+    metering_close(&run.metering);
     node_close(&run.node);
     return status;
 }
@@ -175,5 +183,6 @@ const command linpack_command = {
     .options = linpack_options,
     .settings_bytes = sizeof(linpack_settings),
     .is_workload = true,
+    .takes_machine = true,
     .run = run_linpack,
 };

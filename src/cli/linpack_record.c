@@ -1,6 +1,7 @@
 #include "cli/linpack_record.h"
 
 #include "base/record.h"
+#include "energy/reading_json.h"
 #include "node/message.h"
 
 #include <ctype.h>
@@ -18,18 +19,19 @@ static void add_list(json_t *input, const lu_suite *suite, suite_list_id id)
     json_object_set_new(input, key, values);
 }
 
-json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root)
+json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root, json_t *machine)
 {
-    json_t *input = RECORD_OBJECT(
-        {"file", record_text(call->operand)}, {"precision", record_text("fp64")},
-        {"ranks", json_integer(comm_size(call->world))}, {"first_rank", rank_summary_json(root)},
-        {"pmap", record_text(suite->column_major ? "column" : "row")}, {"threshold", record_number(suite->threshold)});
+    json_t *input =
+        RECORD_OBJECT({"file", record_text(call->operand)}, {"precision", record_text("fp64")},
+                      {"ranks", json_integer(comm_size(call->world))}, {"first_rank", rank_summary_json(root)},
+                      {"pmap", record_text(suite->column_major ? "column" : "row")},
+                      {"threshold", record_number(suite->threshold)}, {"machine", machine});
     for (suite_list_id id = 0; id < LIST_COUNT; id++)
         add_list(input, suite, id);
     return record_create("linpack", root->rank.host, input);
 }
 
-void linpack_record_add(json_t *record, const lu_result *result)
+void linpack_record_add(json_t *record, const lu_result *result, const energy_reading *energy)
 {
     const lu_test *test = &result->test;
     const lu_accuracy *accuracy = &result->accuracy;
@@ -41,6 +43,7 @@ void linpack_record_add(json_t *record, const lu_result *result)
         {"gflops", record_number(result->flop_rate / 1e9)}, {"residual", record_number(accuracy->residual)},
         {"passed", passed}, {"norm_a", record_number(accuracy->norm_a)}, {"norm_x", record_number(accuracy->norm_x)},
         {"norm_b", record_number(accuracy->norm_b)}, {"peak_gflops", record_number(result->rates.peak / 1e9)},
-        {"kernel_gflops", record_number(result->rates.update / 1e9)});
-    record_add_result(record, result->seconds, keys);
+        {"kernel_gflops", record_number(result->rates.update / 1e9)},
+        {"gflops_per_watt", record_number(result->flop_rate * result->seconds / energy->joules / 1e9)});
+    record_add_result(record, result->seconds, reading_into_json(energy, keys));
 }

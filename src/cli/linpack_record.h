@@ -3,9 +3,11 @@
 #define MARTLET_CLI_LINPACK_RECORD_H
 
 #include "cli/rank_summary.h"
+#include "energy/reading.h"
 #include "linpack/benchmark.h"
 
-json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root);
-void linpack_record_add(json_t *record, const lu_result *result);
+/* Takes over `machine`. */
+json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root, json_t *machine);
+void linpack_record_add(json_t *record, const lu_result *result, const energy_reading *energy);
 
 #endif

@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&linpack_command, &pic_command, &sim_command, &devices_command};
+static const command *const commands[] = {&linpack_command, &pic_command,   &sim_command,      &energy_command,
+                                          &sweep_command,   &zplot_command, &green500_command, &devices_command};
 
 static void print_usage(FILE *out)
 {

@@ -1,5 +1,6 @@
 /* martlet pic: reads a deck, plans it, and runs it. */
 #include "base/record.h"
+#include "cli/metering.h"
 #include "cli/pic_summary.h"
 #include "cli/progress.h"
 #include "cli/script_input.h"
@@ -21,6 +22,7 @@ typedef struct {
     compute_node node;
     pic_plan plan;
     pic_simulation simulation;
+    run_metering metering;
     /* On the root alone. */
     pic_history history;
     json_t *record;
@@ -73,12 +75,14 @@ static martlet_status simulate(pic_run *run)
         pic_print_start(&run->simulation);
     progress_display display = {.rate_unit = "million advances a second", .work_per_unit = 1e6};
     pic_result result;
-    MARTLET_TRY(
-        simulation_run(&run->simulation, (row_sink){write_row, run}, progress_observer(call, &display), &result));
+    run_observer observer = job_meter_observer(&run->metering.job, progress_observer(call, &display));
+    MARTLET_TRY(simulation_run(&run->simulation, (row_sink){write_row, run}, observer, &result));
+    energy_reading energy;
+    metering_total(call, &run->metering, result.seconds, &energy);
     double peak_bytes = peak_memory(run, 0).needed;
     if (call->is_root) {
-        pic_print_result(&result, run->history.path);
-        record_add_result(run->record, result.seconds, pic_result_json(&result, &run->simulation, peak_bytes));
+        pic_print_result(&result, &energy, run->history.path);
+        record_add_result(run->record, result.seconds, pic_result_json(&result, &energy, &run->simulation, peak_bytes));
     }
     return MARTLET_OK;
 }
@@ -91,6 +95,7 @@ static void announce_plan(pic_run *run)
     pic_print_plan(run->call, &run->plan, &run->node, memory);
     json_t *input = script_input_json(run->call->script);
     json_object_update_new(input, pic_plan_json(&run->plan, &run->node, memory));
+    json_object_set_new(input, "machine", metering_machine_json(&run->metering));
     run->record = record_create("pic", run->node.description.host, input);
 }
 
@@ -98,6 +103,7 @@ static martlet_status plan_and_simulate(pic_run *run)
 {
     const invocation *call = run->call;
     script_input *input = call->script;
+    MARTLET_TRY(metering_open(call, true, &run->metering));
     MARTLET_TRY(node_open(call->world, call->threads, &run->node));
     MARTLET_TRY(script_input_read(input, call, call->operand, DECK_LARGEST_FILE));
     MARTLET_TRY(message_agree(call->world, deck_open(&input->source, &run->deck)));
@@ -113,7 +119,7 @@ static martlet_status run_pic(const invocation *call, void *settings)
 {
     if (!call->operand)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "name a deck to run; --help shows the usage");
-    pic_run run = {.call = call, .settings = settings};
+    pic_run run = {.call = call, .settings = settings, .node.neighbours = MPI_COMM_NULL};
     martlet_status status = plan_and_simulate(&run);
     if (status == MARTLET_OK)
         status = history_close(&run.history);
@@ -123,6 +129,7 @@ static martlet_status run_pic(const invocation *call, void *settings)
     simulation_close(&run.simulation);
     pic_plan_destroy(&run.plan);
     deck_close(run.deck);
+    metering_close(&run.metering);
     node_close(&run.node);
     return status;
 }
@@ -141,6 +148,6 @@ const command pic_command = {
         },
     .settings_bytes = sizeof(pic_settings),
     .is_workload = true,
-    .takes_set = true,
+    .takes_machine = true,
     .run = run_pic,
 };

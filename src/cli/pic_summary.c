@@ -2,7 +2,9 @@
 
 #include "base/record.h"
 #include "base/units.h"
+#include "cli/energy_text.h"
 #include "cli/rank_summary.h"
+#include "energy/reading_json.h"
 #include "node/message.h"
 
 #include <inttypes.h>
@@ -97,11 +99,19 @@ static double advances_per_second(const pic_result *result)
     return result->steps > 0 ? (double)result->steps * (double)result->particles / result->seconds : 0;
 }
 
-void pic_print_result(const pic_result *result, const char *history_path)
+static double nanojoules_per_advance(const pic_result *result, const energy_reading *energy)
+{
+    return 1e9 * energy->joules / ((double)result->steps * (double)result->particles);
+}
+
+void pic_print_result(const pic_result *result, const energy_reading *energy, const char *history_path)
 {
     printf("\nFinished : %" PRId64 " steps of %" PRId64 " particles in %s, %.1f million advances a second\n",
            result->steps, result->particles, units_format_seconds(result->seconds).text,
            advances_per_second(result) / 1e6);
+    if (isfinite(nanojoules_per_advance(result, energy)))
+        printf("Energy   : %s: %.4g nJ an advance\n", energy_describe(energy).text,
+               nanojoules_per_advance(result, energy));
     printf("Errors   : energy drift %.2e, Gauss's law %.2e\n", result->energy_drift, result->gauss_error);
     printf("Checksum : %016" PRIx64 "\n", result->checksum);
     printf("History  : %s\n", history_path);
@@ -117,12 +127,15 @@ json_t *pic_plan_json(const pic_plan *plan, const compute_node *node, memory_est
         {"predicted_bytes", record_number(round(memory.needed))});
 }
 
-json_t *pic_result_json(const pic_result *result, const pic_simulation *simulation, double peak_bytes)
+json_t *pic_result_json(const pic_result *result, const energy_reading *energy, const pic_simulation *simulation,
+                        double peak_bytes)
 {
-    return RECORD_OBJECT(
+    json_t *keys = RECORD_OBJECT(
         {"steps", json_integer(result->steps)}, {"particles", json_integer(result->particles)},
         {"advances_per_second", record_number(advances_per_second(result))},
         {"energy_drift", record_number(result->energy_drift)}, {"gauss_error", record_number(result->gauss_error)},
         {"background", record_number(has_background(simulation) ? simulation->background : 0)},
-        {"peak_bytes", record_number(peak_bytes)}, {"checksum", json_sprintf("%016" PRIx64, result->checksum)});
+        {"peak_bytes", record_number(peak_bytes)}, {"checksum", json_sprintf("%016" PRIx64, result->checksum)},
+        {"nanojoules_per_advance", record_number(nanojoules_per_advance(result, energy))});
+    return reading_into_json(energy, keys);
 }

@@ -1,0 +1,188 @@
+/* martlet energy: runs a program, and reports the energy that its nodes used meanwhile. */
+#include "base/record.h"
+#include "base/units.h"
+#include "cli/energy_text.h"
+#include "cli/metering.h"
+#include "energy/child.h"
+#include "energy/reading_json.h"
+#include "energy/regions.h"
+#include "energy/rendezvous.h"
+#include "energy/sweep/cpufreq.h"
+#include "energy/trace.h"
+#include "node/cgroup.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    const char *trace;
+} energy_settings;
+
+typedef struct {
+    const invocation *call;
+    const energy_settings *settings;
+    sigset_t signal_mask;
+    rendezvous job;
+    child_outcome outcome;
+    /* On each node's reader. */
+    char trace_path[PATH_MAX];
+    energy_trace trace;
+    energy_meter *meter;
+    node_report node;
+    /* On the root. */
+    run_metering metering;
+    job_reports reports;
+    energy_reading total;
+} energy_run;
+
+static martlet_status take_trace(const char *text, void *settings)
+{
+    ((energy_settings *)settings)->trace = text;
+    return MARTLET_OK;
+}
+
+/* In a job of several ranks, each node's trace has its name added. */
+static martlet_status open_meter(energy_run *run)
+{
+    const char *trace = run->settings->trace;
+    if (trace)
+        snprintf(run->trace_path, sizeof run->trace_path, run->job.size > 1 ? "%s.%s" : "%s", trace, run->job.host);
+    MARTLET_TRY(trace_open(trace ? run->trace_path : NULL, &run->trace));
+    return meter_open(sysfs_root(), trace_sink(&run->trace), &run->meter);
+}
+
+static martlet_status run_program(energy_run *run)
+{
+    clock_watch watch = {sysfs_root()};
+    sched_getaffinity(0, sizeof watch.cpus, &watch.cpus);
+    setenv(REGIONS_VARIABLE, run->job.folder, true);
+    meter_tally mark;
+    if (run->meter)
+        meter_mark(run->meter, &mark);
+    rendezvous_start(&run->job);
+    child_options options = {run->call->program, &run->signal_mask, .tick = run->meter ? clock_watch_sample : NULL,
+                             .context = &watch};
+    martlet_status status = child_run(&options, &run->outcome);
+    *run->call->exit_status = run->outcome.exit_status;
+    run->job.is_hurried |= run->outcome.exit_status != 0 || run->outcome.interruption != 0;
+    rendezvous_finish(&run->job, run->outcome.cpu_seconds, &run->node);
+    if (run->meter) {
+        meter_read_since(run->meter, &mark, &run->node.reading);
+        run->node.ghz = clock_watch_mean(&watch);
+        rendezvous_publish(&run->job, &run->node);
+    }
+    return status;
+}
+
+/* Gives the nodes' mean clock. */
+static double sum_nodes(energy_run *run)
+{
+    double ghz = 0;
+    for (int i = 0; i < run->reports.count; i++) {
+        node_report *node = &run->reports.nodes[i];
+        modelled_fill(run->metering.machine, (node_activity){i, node->cpu_seconds}, &node->reading);
+        reading_add(&run->total, &node->reading);
+        ghz += node->ghz;
+    }
+    if (!run->reports.is_whole)
+        run->total.joules = NAN;
+    return ghz / (double)run->reports.count;
+}
+
+static void print_regions(json_t *regions)
+{
+    if (json_object_size(regions) > 0)
+        printf("\n%-24s %9s %11s %11s %10s\n", "Region", "Calls", "Time", "Energy", "Power");
+    const char *name = NULL;
+    json_t *region = NULL;
+    json_object_foreach (regions, name, region) {
+        double seconds = json_number_value(json_object_get(region, "seconds"));
+        double joules = json_number_value(json_object_get(region, "joules"));
+        printf("%-24s %9lld %11s %11s %10s%s\n", name, json_integer_value(json_object_get(region, "calls")),
+               units_format_prefixed(seconds, 4, "s").text,
+               joules > 0 ? units_format_prefixed(joules, 4, "J").text : "unknown",
+               joules > 0 ? units_format_prefixed(joules / seconds, 4, "W").text : "-",
+               json_is_true(json_object_get(region, "coarse")) ? "  coarse: its calls are short for the counters" : "");
+    }
+}
+
+static martlet_status save(const energy_run *run, double ghz)
+{
+    json_t *input = RECORD_OBJECT({"program", record_words(run->call->program)}, {"ranks", json_integer(run->job.size)},
+                                  {"machine", metering_machine_json(&run->metering)});
+    json_t *record = record_create("energy", run->job.host, input);
+    json_t *keys = RECORD_OBJECT({"status", json_integer(run->outcome.exit_status)}, {"ghz", record_number(ghz)},
+                                 {"regions", json_incref(run->reports.regions)});
+    record_add_result(record, run->total.seconds, reading_into_json(&run->total, keys));
+    martlet_status status = command_save(run->call, record);
+    json_decref(record);
+    return status;
+}
+
+static martlet_status report(energy_run *run)
+{
+    MARTLET_TRY(rendezvous_collect(&run->job, &run->reports));
+    double ghz = sum_nodes(run);
+    printf("Time     : %s\n", units_format_prefixed(run->total.seconds, 5, "s").text);
+    printf("Energy   : %s\n", energy_describe(&run->total).text);
+    energy_print_domains(&run->total);
+    print_regions(run->reports.regions);
+    fflush(stdout);
+    if (run->reports.is_whole)
+        energy_explain(run->call, &run->total);
+    else
+        command_note(run->call,
+                     "Energy is unknown: not every node reported, and %d of %d ranks were seen to finish. All must run "
+                     "martlet energy, in a folder that they share.",
+                     run->reports.finished_ranks, run->job.size);
+    return save(run, ghz);
+}
+
+static martlet_status measure(energy_run *run)
+{
+    if (run->call->is_root)
+        MARTLET_TRY(metering_read_machine(run->call, false, &run->metering));
+    MARTLET_TRY(rendezvous_join(&run->job));
+    if (run->job.reads_node)
+        MARTLET_TRY(open_meter(run));
+    MARTLET_TRY(run_program(run));
+    return run->call->is_root ? report(run) : MARTLET_OK;
+}
+
+static martlet_status run_energy(const invocation *call, void *settings)
+{
+    if (!call->program)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "name a program to run, after --; --help shows the usage");
+    energy_run run = {.call = call, .settings = settings};
+    signals_hold(&run.signal_mask);
+    martlet_status status = measure(&run);
+    if (status != MARTLET_OK && !call->is_root)
+        fprintf(stderr, "martlet energy: rank %d: %s\n", run.job.rank, martlet_message());
+    meter_close(run.meter);
+    martlet_status traced = trace_close(&run.trace);
+    run.job.is_hurried |= status != MARTLET_OK;
+    rendezvous_leave(&run.job);
+    free(run.reports.nodes);
+    json_decref(run.reports.regions);
+    metering_close(&run.metering);
+    signals_release(&run.signal_mask);
+    return status != MARTLET_OK ? status : traced;
+}
+
+const command energy_command = {
+    .name = "energy",
+    .summary = "Measure the time and energy of any program",
+    .examples = "  martlet energy -- ./solver input.dat\n"
+                "  mpirun -np 64 martlet energy --trace power.csv -- ./mpi_solver\n",
+    .options =
+        (const command_option[]){
+            {"trace", "FILE", "write the energy and power over time, as CSV", take_trace},
+            {0},
+        },
+    .settings_bytes = sizeof(energy_settings),
+    .takes_program = true,
+    .takes_machine = true,
+    .takes_no_threads = true,
+    .avoids_mpi = true,
+    .run = run_energy,
+};

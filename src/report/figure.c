@@ -1,0 +1,131 @@
+#include "report/figure.h"
+
+#include "base/arith.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *extension, *terminal;
+    double scale; /* of the size */
+    const char *size_unit;
+} figure_format;
+
+static const figure_format formats[] = {
+    {".svg", "svg font 'DejaVu Sans,12' background 'white'", 1, ""},
+    {".png", "pngcairo font 'DejaVu Sans,9' fontscale 2 linewidth 2 pointscale 1.8", 2, ""},
+    {".pdf", "pdfcairo font 'DejaVu Sans,9' fontscale 0.75 linewidth 0.75 pointscale 0.7", 1.0 / 96, "in"},
+};
+
+static const figure_format *format_of(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; i < COUNT_OF(formats) && extension; i++)
+        if (strcasecmp(extension, formats[i].extension) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+martlet_status figure_check_path(const char *path)
+{
+    if (!format_of(path) || strpbrk(basename(path), "\r\n") || strlen(basename(path)) > NAME_MAX - 4)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.60s\" is not a file name that ends in .svg, .png or .pdf", path);
+    return MARTLET_OK;
+}
+
+/* Between single quotes gnuplot expands nothing, and a quote is doubled. */
+static void write_quoted(FILE *script, const char *text)
+{
+    for (; *text; text++) {
+        fputc(*text, script);
+        if (*text == '\'')
+            fputc('\'', script);
+    }
+}
+
+void figure_quote(const gnuplot_figure *figure, const char *text)
+{
+    fputc('\'', figure->script);
+    for (; *text; text++) {
+        write_quoted(figure->script, (char[]){*text, '\0'});
+        /* gnuplot takes &# and \U+ for codes of characters, unless an invisible word joiner parts them. */
+        if (strncmp(text, "&#", 2) == 0 || strncmp(text, "\\U", 2) == 0)
+            fputs("\u2060", figure->script);
+    }
+    fputc('\'', figure->script);
+}
+
+static FILE *open_beside(const char *path, const char *suffix)
+{
+    char name[PATH_MAX + 8];
+    snprintf(name, sizeof name, "%s%s", path, suffix);
+    FILE *file = fopen(name, "we");
+    if (!file)
+        status_set_message("%s: cannot write it: %s", name, strerror(errno));
+    return file;
+}
+
+martlet_status figure_begin(const char *path, int width, int height, gnuplot_figure *figure)
+{
+    MARTLET_TRY(figure_check_path(path));
+    *figure = (gnuplot_figure){path, open_beside(path, ".gp")};
+    if (!figure->script)
+        return MARTLET_BAD_INPUT;
+    figure->data = open_beside(path, ".dat");
+    if (!figure->data) {
+        fclose(figure->script);
+        return MARTLET_BAD_INPUT;
+    }
+    const figure_format *format = format_of(path);
+    fprintf(figure->script, "# Run gnuplot on this script, in its folder, to draw the figure again.\n");
+    fprintf(figure->script, "set encoding utf8\nset terminal %s noenhanced size %g%s,%g%s\n", format->terminal,
+            width * format->scale, format->size_unit, height * format->scale, format->size_unit);
+    fputs("figure = './", figure->script); /* so that no name is taken for a pipe */
+    write_quoted(figure->script, basename(path));
+    fputs("'\ndata = figure . '.dat'\nset output figure\n", figure->script);
+    return MARTLET_OK;
+}
+
+void figure_add_block(gnuplot_figure *figure, const char *columns)
+{
+    fprintf(figure->data, "%s# %s\n", figure->blocks > 0 ? "\n\n" : "", columns);
+    fprintf(figure->script, "%s data index %d", figure->blocks > 0 ? ", \\\n    " : "plot", figure->blocks);
+    figure->blocks++;
+}
+
+static martlet_status run_gnuplot(const char *path)
+{
+    char folder[PATH_MAX];
+    char script[NAME_MAX + 8];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
+    snprintf(script, sizeof script, "./%s.gp", basename(path));
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, folder);
+    pid_t child = 0;
+    int error = posix_spawnp(&child, "gnuplot", &actions, NULL,
+                             (char *[]){"gnuplot", "--default-settings", script, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0)
+        return MARTLET_FAIL(MARTLET_FAILED, "cannot run gnuplot: %s; install it, and run it on %s.gp", strerror(error),
+                            path);
+    int status = 0;
+    if (waitpid(child, &status, 0) != child || status != 0)
+        return MARTLET_FAIL(MARTLET_FAILED, "gnuplot failed on %s.gp", path);
+    return MARTLET_OK;
+}
+
+martlet_status figure_finish(gnuplot_figure *figure)
+{
+    fputc('\n', figure->script);
+    bool is_written = fclose(figure->script) == 0;
+    if (fclose(figure->data) != 0 || !is_written)
+        return MARTLET_FAIL(MARTLET_FAILED, "%s: cannot write its script and data: %s", figure->path, strerror(errno));
+    return run_gnuplot(figure->path);
+}
