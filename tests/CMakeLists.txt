@@ -1,5 +1,4 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
 include_directories(.)
 
 # Tests run more ranks than there are cores, on one node, and in containers as root.
@@ -57,5 +56,15 @@ martlet_test(pic/reproducible RANKS 4 LIBRARIES plasma_trial)
 add_executable(martlet_with_faulty_blas ${PROJECT_SOURCE_DIR}/src/cli/main.c cli/faulty_blas.c)
 target_link_libraries(martlet_with_faulty_blas PRIVATE martlet_cli PkgConfig::CBLAS -Wl,--wrap=cblas_dgemm)
 foreach(command devices linpack pic)
+    register_test(cli/${command} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${command}.sh)
+endforeach()
+
+add_subdirectory(energy)
+martlet_test(energy/import LIBRARIES martlet_energy)
+martlet_test(energy/meter LIBRARIES martlet_energy)
+set_property(TEST energy/meter APPEND PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/stand_ins)
+martlet_test(energy/model LIBRARIES martlet_energy)
+martlet_test(report/layout LIBRARIES martlet_report)
+foreach(command energy green500 sweep zplot)
     register_test(cli/${command} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${command}.sh)
 endforeach()
