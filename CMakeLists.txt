@@ -45,7 +45,9 @@ pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua>=5.4)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
 include(cmake/InstructionSets.cmake)
+include(cmake/Plugins.cmake)
 add_subdirectory(src)
+add_subdirectory(plugins)
 
 if(MARTLET_TESTS)
     enable_testing()

@@ -23,6 +23,7 @@ build_needs=(
     "libcminpack-dev: pkg-config --exists cminpack"
     "liblapacke-dev: pkg-config --exists lapacke"
     "gnuplot-nox fonts-dejavu-core: command -v gnuplot"
+    "ocl-icd-opencl-dev libclblast-dev: pkg-config --exists OpenCL clblast || ! command -v apt-get"
     "libpopt-dev: pkg-config --exists popt"
 )
 

@@ -9,10 +9,11 @@ add_library(martlet_base SHARED
 target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)
 
 add_library(martlet_node STATIC
+    node/accelerator.c node/accelerator_set.c node/plugin.c
     node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
     node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c)
 martlet_add_kernels(martlet_node node/peak_kernel.c)
-target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 # The schedules are built without OpenMP, and know no device.
 add_library(martlet_linpack STATIC

@@ -7,6 +7,7 @@ set(test_environment
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
     ASAN_OPTIONS=fast_unwind_on_malloc=0:allocator_may_return_null=1
+    POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl-cache
     SANITIZED=${MARTLET_SANITIZE} BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
 
 function(register_test name)
@@ -36,6 +37,8 @@ add_library(plasma_trial STATIC pic/trial.c)
 target_link_libraries(plasma_trial PUBLIC martlet_pic_cpu PkgConfig::CMOCKA)
 
 martlet_test(base/units)
+martlet_test(node/accelerator)
+add_dependencies(test_node_accelerator plugins)
 martlet_test(node/cpu_device)
 martlet_test(node/memory_limit)
 martlet_test(node/message RANKS 2)

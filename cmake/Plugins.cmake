@@ -1,0 +1,21 @@
+# Builds martlet-NAME.so beside the base library, where plugin_load looks. Building "plugins" builds them all.
+add_custom_target(plugins)
+function(martlet_add_plugin name)
+    add_library(martlet-${name} MODULE ${ARGN})
+    set_target_properties(martlet-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:martlet_base>)
+    target_link_libraries(martlet-${name} PRIVATE martlet_base)
+    add_dependencies(plugins martlet-${name})
+endfunction()
+
+# Gives a target `const char NAME[]`: the text of some files, one after another, for a device to compile at run time.
+function(martlet_embed target name)
+    set(text "")
+    foreach(source IN LISTS ARGN)
+        file(READ ${source} digits HEX)
+        string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${digits})
+        string(APPEND text ${escaped})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    endforeach()
+    file(GENERATE OUTPUT ${name}.c CONTENT "const char ${name}[] = \"${text}\";\n")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+endfunction()

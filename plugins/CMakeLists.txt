@@ -1,0 +1,20 @@
+# Each plug-in is built where its toolkit is found, and loaded only when a run asks for it.
+
+pkg_check_modules(OPENCL IMPORTED_TARGET OpenCL clblast)
+if(OPENCL_FOUND)
+    martlet_add_plugin(opencl opencl/multiply.c opencl/opencl.c)
+    martlet_embed(martlet-opencl opencl_dialect opencl/dialect.h)
+    target_link_libraries(martlet-opencl PRIVATE PkgConfig::OPENCL)
+else()
+    message(STATUS "Skipping the OpenCL plug-in: OpenCL or CLBlast was not found")
+endif()
+
+find_package(CUDAToolkit 11.5 QUIET)
+if(TARGET CUDA::cuda_driver AND TARGET CUDA::cublas AND TARGET CUDA::nvrtc)
+    martlet_add_plugin(cuda cuda/cuda.c cuda/multiply.c)
+    martlet_embed(martlet-cuda cuda_dialect cuda/dialect.h)
+    target_link_libraries(martlet-cuda PRIVATE CUDA::cuda_driver CUDA::cublas CUDA::nvrtc ${CMAKE_DL_LIBS})
+    target_link_options(martlet-cuda PRIVATE $<$<NOT:$<BOOL:${MARTLET_SANITIZE}>>:-Wl,--no-undefined>)
+else()
+    message(STATUS "Skipping the CUDA plug-in: nvcc, cuBLAS or NVRTC was not found")
+endif()
