@@ -1,0 +1,92 @@
+#!/bin/bash
+# The simulator's MPI, by the self-checking programs in mpi/.
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/cli/harness.sh
+source "$here/../cli/harness.sh"
+
+build() {
+    expect 0 martlet cc -O1 -Wall -Wextra -Werror -Wno-missing-field-initializers "$here/mpi/$1.c" -o program
+}
+
+# simulate STATUS RANKS [OPTIONS] -- ./program [ARGS]
+simulate() {
+    expect "$1" martlet sim "$here/mpi/machine.lua" --compute none -n "${@:2}"
+}
+
+passes() {
+    simulate 0 "$@"
+    has out '^passed$'
+}
+
+# With every message sent eagerly, and with none.
+passes_by_both_protocols() {
+    build "$1"
+    passes "$2" --set eager_limit=1e9 -- ./program
+    passes "$2" --set eager_limit=0 -- ./program
+}
+
+test_point_to_point() {
+    passes_by_both_protocols point_to_point 3
+    passes 1 -- ./program
+}
+
+test_datatypes() {
+    build datatypes
+    passes 1 -- ./program
+}
+
+test_communicators() {
+    passes_by_both_protocols communicators 45
+}
+
+test_topologies() {
+    passes_by_both_protocols topologies 24
+}
+
+test_windows() {
+    passes_by_both_protocols windows 11
+}
+
+# Between them, these rows have every algorithm. Without its data, a run must take the same simulated time.
+test_collectives() {
+    local collectives=(allgather allreduce alltoall barrier bcast gather reduce reduce_scatter scatter)
+    local row i options
+    passes_by_both_protocols collectives 13
+    while read -ra row; do
+        options=()
+        for i in "${!row[@]}"; do
+            options+=(--algorithm "${collectives[i]}=${row[i]}")
+        done
+        passes 13 "${options[@]}" --json record.json -- ./program
+        passes 13 "${options[@]}" --json hollow.json --no-data -- ./program without-data
+        record_has ".results[0].seconds == $(jq '.results[0].seconds' hollow.json)"
+    done <<'ROWS'
+bruck recursive-doubling bruck bruck binomial binomial binomial pairwise binomial
+recursive-doubling rabenseifner spread recursive-doubling ring spread rabenseifner ring spread
+ring ring pairwise binomial spread auto auto rabenseifner auto
+spread binomial auto auto auto auto auto auto auto
+ROWS
+}
+
+test_errors() {
+    build errors
+    passes 2 -- ./program
+    simulate 1 2 -- ./program truncate
+    has err 'rank 1: MPI_Sendrecv_replace: MPI_ERR_TRUNCATE .*from rank 0 with tag 5 has 16 bytes.* room for 4'
+    simulate 1 2 -- ./program null
+    has err 'rank 1: MPI_Send: MPI_ERR_BUFFER .*--no-data'
+    simulate 42 2 -- ./program abort
+    has err 'rank 1 called MPI_Abort with code 42'
+    simulate 1 2 -- ./program unfinished
+    has err 'rank 1 exited without calling MPI_Finalize'
+    simulate 1 2 -- ./program late
+    has err 'rank 1 called MPI_Barrier after MPI_Finalize'
+}
+
+test_header_is_c89_and_cxx98() {
+    echo '#include <mpi.h>' >header.c
+    expect 0 martlet cc -std=c89 -pedantic -Wall -Wextra -Werror -c header.c
+    expect 0 martlet c++ -x c++ -std=c++98 -pedantic -Wall -Wextra -Werror -c header.c
+}
+
+run_tests
