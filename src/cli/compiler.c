@@ -60,16 +60,21 @@ static void add_code_flags(command_line *line)
     add(line, WORDS("-fPIC", "-fno-semantic-interposition", "-fstack-clash-protection"));
 }
 
+/* FindMPI drops -fPIC, but splits this word in two after it has looked. To a compiler the whole word is harmless. */
+static const char pic_for_cmake[] = "-fmacro-prefix-map=/nowhere=/\\;-fPIC";
+
 static void add_link_flags(command_line *line, bool is_library)
 {
     add(line, WORDS("-Wl,@%s/link.options", "-Wl,-T,%s/module.ld", "-Wl,-rpath,%s", "-L%s", "-lmartlet_linked",
                     "-lmartlet_sim"));
     if (!is_library)
-        add(line, WORDS("-pie", "-Wl,--no-undefined"));
+        add(line, WORDS("-pie", "-Wl,-Bsymbolic,--no-undefined"));
 }
 
 static const char *const show_flags[] = {"-show",      "-showme",       "--showme",   "-compile-info",
                                          "-link-info", "-compile_info", "-link_info", NULL};
+
+static const char *const dropped_flags[] = {"-static", "-static-pie", "-no-pie", "-lmpi", "-lmpich", NULL};
 
 /* With nothing to work on, as in cc -v, a library of ours would make it try to link. */
 static bool links(const char *const *arguments)
@@ -88,7 +93,7 @@ static void add_whole_command(command_line *line, bool is_cxx, const char *const
     line->words[line->count++] = chosen && *chosen ? chosen : usual;
     add_include_flags(line);
     for (const char *const *word = arguments; *word; word++)
-        if (!is_one_of(*word, show_flags) && !is_one_of(*word, WORDS("-static", "-static-pie", "-no-pie")))
+        if (!is_one_of(*word, show_flags) && !is_one_of(*word, dropped_flags))
             line->words[line->count++] = *word;
     add_code_flags(line);
     if (links(arguments))
@@ -124,6 +129,7 @@ static int answer_or_compile(command_line *line, bool is_cxx, const char *const 
     if (has_one_of(arguments, WORDS("-showme:compile", "--showme:compile"))) {
         add_include_flags(line);
         add_code_flags(line);
+        add(line, WORDS(pic_for_cmake));
         return print_words(line);
     }
     if (has_one_of(arguments, WORDS("-showme:link", "--showme:link"))) {

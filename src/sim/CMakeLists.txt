@@ -8,7 +8,7 @@ add_library(martlet_sim SHARED
     engine/ranks.c engine/stacks.c engine/stopwatch.c
     network/fat_tree.c network/flows.c network/max_min.c network/network.c network/packets.c network/topology.c
     network/torus.c
-    program/modules.c program/process.c
+    program/clock.c program/modules.c program/objects.c program/process.c program/runtimes.c program/surroundings.c
     transport/deadlock.c transport/mailbox.c transport/message.c transport/protocol.c transport/transfer.c
     transport/wire.c)
 add_subdirectory(mpi)
@@ -24,7 +24,8 @@ execute_process(COMMAND ${CMAKE_C_COMPILER} "-###" -x c /dev/null ERROR_VARIABLE
 string(REGEX MATCH "-dynamic-linker\"? \"?([^ \"]+)" interpreter_option "${link_line}")
 set_source_files_properties(linked/start.c PROPERTIES COMPILE_DEFINITIONS MARTLET_INTERPRETER="${CMAKE_MATCH_1}")
 add_library(martlet_linked STATIC
-    linked/clocks.c linked/getopt.c linked/hidden_state.c linked/module.c linked/openmp.c linked/start.c linked/streams.c)
+    linked/clocks.c linked/getopt.c linked/hidden_state.c linked/module.c linked/openmp.c linked/place.c linked/start.c
+    linked/streams.c linked/threads.c)
 target_compile_options(martlet_linked PRIVATE -fno-sanitize=all -fno-builtin)
 set_target_properties(martlet_linked PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${kit})
 add_dependencies(martlet_sim martlet_linked)
@@ -37,7 +38,7 @@ configure_file(linked/module.ld ${kit}/module.ld COPYONLY)
 file(STRINGS include/mpi.h declarations REGEX "^MARTLET_MPI\\(")
 string(REGEX MATCHALL "MARTLET_MPI\\([a-zA-Z_]+, [A-Za-z0-9_]+" declarations "${declarations}")
 list(TRANSFORM declarations REPLACE ".*, " "" OUTPUT_VARIABLE functions)
-set(link_options "-shared -Bsymbolic -z now -init martlet_register_module --wrap=main\n")
+set(link_options "-shared -z now -init martlet_register_module --wrap=main\n")
 string(APPEND link_options "--exclude-libs=libmartlet_linked.a\n")
 foreach(function ${functions})
     string(APPEND link_options "--wrap=MPI_${function} --wrap=PMPI_${function}\n")

@@ -81,6 +81,7 @@ static void simulate(void)
     ranks_open(process_run);
     crash_watch();
     run_ticks();
+    process_check_exits();
     deadlock_check();
     summarise();
 }
@@ -105,6 +106,7 @@ int simulation_run_job(const sim_request *request, sim_result *result)
     int status = halt_catch(simulate);
     bool has_crashed = crash_stop_watching();
     running_rank = NULL;
+    process_close(!has_crashed);
     if (crash_find_silent_overflow())
         return status ? status : MARTLET_FAILED;
     if (!has_crashed)

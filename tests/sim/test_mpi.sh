@@ -1,26 +1,11 @@
 #!/bin/bash
 # The simulator's MPI, by the self-checking programs in mpi/.
-here=$(dirname "$(realpath "$0")")
-# shellcheck source=tests/cli/harness.sh
-source "$here/../cli/harness.sh"
-
-build() {
-    expect 0 martlet cc -O1 -Wall -Wextra -Werror -Wno-missing-field-initializers "$here/mpi/$1.c" -o program
-}
-
-# simulate STATUS RANKS [OPTIONS] -- ./program [ARGS]
-simulate() {
-    expect "$1" martlet sim "$here/mpi/machine.lua" --compute none -n "${@:2}"
-}
-
-passes() {
-    simulate 0 "$@"
-    has out '^passed$'
-}
+# shellcheck source=tests/sim/simulate.sh
+source "$(dirname "$0")/simulate.sh"
 
 # With every message sent eagerly, and with none.
 passes_by_both_protocols() {
-    build "$1"
+    build "mpi/$1.c"
     passes "$2" --set eager_limit=1e9 -- ./program
     passes "$2" --set eager_limit=0 -- ./program
 }
@@ -31,7 +16,7 @@ test_point_to_point() {
 }
 
 test_datatypes() {
-    build datatypes
+    build mpi/datatypes.c
     passes 1 -- ./program
 }
 
@@ -69,7 +54,7 @@ ROWS
 }
 
 test_errors() {
-    build errors
+    build mpi/errors.c
     passes 2 -- ./program
     simulate 1 2 -- ./program truncate
     has err 'rank 1: MPI_Sendrecv_replace: MPI_ERR_TRUNCATE .*from rank 0 with tag 5 has 16 bytes.* room for 4'

@@ -19,12 +19,21 @@ fiber::fcontext_t resumer;
 const void *resumer_bottom;
 size_t resumer_bytes;
 void (*common_entry)();
+const context_hooks *running_hooks;
 
 void begin(fiber::transfer_t from)
 {
     AFTER_SWITCH(&resumer_bottom, &resumer_bytes);
     resumer = from.fctx;
+    running_hooks = nullptr;
     common_entry();
+}
+
+void switch_to_resumer()
+{
+    BEFORE_SWITCH(resumer_bottom, resumer_bytes);
+    resumer = fiber::jump_fcontext(resumer, nullptr).fctx;
+    AFTER_SWITCH(&resumer_bottom, &resumer_bytes);
 }
 } // namespace
 
@@ -44,7 +53,19 @@ void *context_resume(void *context, stack_span stack)
 
 void context_yield()
 {
-    BEFORE_SWITCH(resumer_bottom, resumer_bytes);
-    resumer = fiber::jump_fcontext(resumer, nullptr).fctx;
-    AFTER_SWITCH(&resumer_bottom, &resumer_bytes);
+    const context_hooks *own = running_hooks;
+    if (!own) {
+        switch_to_resumer();
+        return;
+    }
+    own->leave();
+    running_hooks = nullptr;
+    switch_to_resumer();
+    running_hooks = own;
+    own->come_back();
+}
+
+void context_set_hooks(const context_hooks *hooks)
+{
+    running_hooks = hooks;
 }

@@ -20,6 +20,13 @@ void *context_create(stack_span stack, void (*entry)(void));
 void *context_resume(void *context, stack_span stack);
 void context_yield(void);
 
+/* From now on, the running context calls these before and after each of its yields. */
+typedef struct {
+    void (*leave)(void), (*come_back)(void);
+} context_hooks;
+
+void context_set_hooks(const context_hooks *hooks);
+
 #ifdef __cplusplus
 }
 #endif

@@ -319,25 +319,6 @@ __attribute__((visibility("default"))) MPI_Delete_function martlet_mpi_delete_no
 #define MPI_WIN_DUP_FN martlet_mpi_copy_value
 #define MPI_WIN_NULL_DELETE_FN martlet_mpi_delete_nothing
 
-#define MPI_Comm_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Comm_f2c(handle) ((MPI_Comm)(handle))
-#define MPI_Group_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Group_f2c(handle) ((MPI_Group)(handle))
-#define MPI_Type_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Type_f2c(handle) ((MPI_Datatype)(handle))
-#define MPI_Op_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Op_f2c(handle) ((MPI_Op)(handle))
-#define MPI_Errhandler_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Errhandler_f2c(handle) ((MPI_Errhandler)(handle))
-#define MPI_Info_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Info_f2c(handle) ((MPI_Info)(handle))
-#define MPI_Request_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Request_f2c(handle) ((MPI_Request)(handle))
-#define MPI_Message_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Message_f2c(handle) ((MPI_Message)(handle))
-#define MPI_Win_c2f(handle) ((MPI_Fint)(handle))
-#define MPI_Win_f2c(handle) ((MPI_Win)(handle))
-
 /* The simulator's process also holds a real MPI, so these functions have symbols of their own. */
 #define MARTLET_MPI(result, name, parameters)                                                         \
     __attribute__((visibility("default"))) result MPI_##name parameters __asm__("__wrap_MPI_" #name); \
@@ -682,6 +663,8 @@ MARTLET_MPI(int, Comm_compare, (MPI_Comm comm1, MPI_Comm comm2, int *result));
 MARTLET_MPI(int, Comm_set_info, (MPI_Comm comm, MPI_Info info));
 MARTLET_MPI(int, Comm_get_info, (MPI_Comm comm, MPI_Info *info_used));
 MARTLET_MPI(int, Comm_free, (MPI_Comm * comm));
+MARTLET_MPI(int, Comm_disconnect, (MPI_Comm * comm));
+MARTLET_MPI(int, Comm_get_parent, (MPI_Comm * parent));
 MARTLET_MPI(int, Comm_dup, (MPI_Comm comm, MPI_Comm *newcomm));
 MARTLET_MPI(int, Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm));
 MARTLET_MPI(int, Comm_idup, (MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request));
@@ -816,6 +799,26 @@ MARTLET_MPI(int, Win_flush_all, (MPI_Win win));
 MARTLET_MPI(int, Win_flush_local_all, (MPI_Win win));
 MARTLET_MPI(int, Win_sync, (MPI_Win win));
 
+/* Handles for Fortran */
+MARTLET_MPI(MPI_Fint, Comm_c2f, (MPI_Comm handle));
+MARTLET_MPI(MPI_Comm, Comm_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Group_c2f, (MPI_Group handle));
+MARTLET_MPI(MPI_Group, Group_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Type_c2f, (MPI_Datatype handle));
+MARTLET_MPI(MPI_Datatype, Type_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Op_c2f, (MPI_Op handle));
+MARTLET_MPI(MPI_Op, Op_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Errhandler_c2f, (MPI_Errhandler handle));
+MARTLET_MPI(MPI_Errhandler, Errhandler_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Info_c2f, (MPI_Info handle));
+MARTLET_MPI(MPI_Info, Info_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Request_c2f, (MPI_Request handle));
+MARTLET_MPI(MPI_Request, Request_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Message_c2f, (MPI_Message handle));
+MARTLET_MPI(MPI_Message, Message_f2c, (MPI_Fint handle));
+MARTLET_MPI(MPI_Fint, Win_c2f, (MPI_Win handle));
+MARTLET_MPI(MPI_Win, Win_f2c, (MPI_Fint handle));
+
 /* Synonyms, most of them from MPI-1 */
 MARTLET_MPI(int, Errhandler_create, (MPI_Comm_errhandler_function * function, MPI_Errhandler *errhandler));
 MARTLET_MPI(int, Errhandler_set, (MPI_Comm comm, MPI_Errhandler errhandler));
@@ -839,6 +842,52 @@ MARTLET_MPI(int, Attr_get, (MPI_Comm comm, int keyval, void *value, int *flag));
 MARTLET_MPI(int, Attr_delete, (MPI_Comm comm, int keyval));
 
 #undef MARTLET_MPI
+
+/* What is not simulated is declared, so that a program compiles if it only mentions it. A call fails to link. */
+typedef int MPI_File;
+typedef MPI_Handler_function MPI_File_errhandler_function, MPI_File_errhandler_fn;
+
+#define MPI_FILE_NULL 0
+#define MPI_MODE_CREATE 0x20
+#define MPI_MODE_RDONLY 0x40
+#define MPI_MODE_WRONLY 0x80
+#define MPI_MODE_RDWR 0x100
+#define MPI_MODE_DELETE_ON_CLOSE 0x200
+#define MPI_MODE_UNIQUE_OPEN 0x400
+#define MPI_MODE_EXCL 0x800
+#define MPI_MODE_APPEND 0x1000
+#define MPI_MODE_SEQUENTIAL 0x2000
+#define MPI_SEEK_SET 0
+#define MPI_SEEK_CUR 1
+#define MPI_SEEK_END 2
+#define MPI_DISPLACEMENT_CURRENT (-1)
+#define MPI_MAX_DATAREP_STRING 128
+#define MPI_MAX_PORT_NAME 256
+#define MPI_ARGV_NULL ((char **)0)
+#define MPI_ARGVS_NULL ((char ***)0)
+#define MPI_ERRCODES_IGNORE ((int *)0)
+#define MPI_File_c2f(handle) ((MPI_Fint)(handle))
+#define MPI_File_f2c(handle) ((MPI_File)(handle))
+
+extern int MPI_File_open(MPI_Comm, ...), MPI_File_close(MPI_File *), MPI_File_delete(const char *, ...),
+    MPI_File_create_errhandler(MPI_File_errhandler_function *, ...), MPI_Comm_spawn(const char *, ...),
+    MPI_Comm_spawn_multiple(int, ...), MPI_Comm_accept(const char *, ...), MPI_Comm_connect(const char *, ...),
+    MPI_Comm_join(int, ...), MPI_Open_port(MPI_Info, ...), MPI_Close_port(const char *),
+    MPI_Publish_name(const char *, ...), MPI_Unpublish_name(const char *, ...), MPI_Lookup_name(const char *, ...);
+
+typedef int martlet_file_call(MPI_File, ...);
+extern martlet_file_call MPI_File_call_errhandler, MPI_File_get_amode, MPI_File_get_atomicity, MPI_File_get_byte_offset,
+    MPI_File_get_errhandler, MPI_File_get_group, MPI_File_get_info, MPI_File_get_position, MPI_File_get_position_shared,
+    MPI_File_get_size, MPI_File_get_type_extent, MPI_File_get_view, MPI_File_preallocate, MPI_File_seek,
+    MPI_File_seek_shared, MPI_File_set_atomicity, MPI_File_set_errhandler, MPI_File_set_info, MPI_File_set_size,
+    MPI_File_set_view, MPI_File_sync, MPI_File_read, MPI_File_read_all, MPI_File_read_all_begin, MPI_File_read_all_end,
+    MPI_File_read_at, MPI_File_read_at_all, MPI_File_read_at_all_begin, MPI_File_read_at_all_end, MPI_File_read_ordered,
+    MPI_File_read_ordered_begin, MPI_File_read_ordered_end, MPI_File_read_shared, MPI_File_iread, MPI_File_iread_all,
+    MPI_File_iread_at, MPI_File_iread_at_all, MPI_File_iread_shared, MPI_File_write, MPI_File_write_all,
+    MPI_File_write_all_begin, MPI_File_write_all_end, MPI_File_write_at, MPI_File_write_at_all,
+    MPI_File_write_at_all_begin, MPI_File_write_at_all_end, MPI_File_write_ordered, MPI_File_write_ordered_begin,
+    MPI_File_write_ordered_end, MPI_File_write_shared, MPI_File_iwrite, MPI_File_iwrite_all, MPI_File_iwrite_at,
+    MPI_File_iwrite_at_all, MPI_File_iwrite_shared;
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,10 @@
 /* Clocks and sleeps, in simulated time. */
 #include "sim/linked/hooks.h"
 
-#include <stdbool.h>
+#include <sched.h>
+#include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -47,12 +49,38 @@ STAND_IN clock_t clock(void)
     return martlet_sim_elapsed() / (billion / CLOCKS_PER_SEC);
 }
 
+STAND_IN int getrusage(__rusage_who_t who, struct rusage *usage)
+{
+    int status = ORIGINAL(getrusage)(who, usage);
+    if (status == 0 && who != RUSAGE_CHILDREN) {
+        int64_t nanoseconds = martlet_sim_elapsed();
+        usage->ru_utime = (struct timeval){nanoseconds / billion, nanoseconds % billion / 1000};
+        usage->ru_stime = (struct timeval){0};
+    }
+    return status;
+}
+
+STAND_IN clock_t times(struct tms *usage)
+{
+    clock_t ticks = martlet_sim_elapsed() / (billion / sysconf(_SC_CLK_TCK));
+    if (usage)
+        *usage = (struct tms){.tms_utime = ticks};
+    return ticks;
+}
+
+/* As long as the system call takes, so that a loop on shared memory ends. */
+STAND_IN int sched_yield(void)
+{
+    martlet_sim_sleep(1e-6);
+    return 0;
+}
+
 STAND_IN int clock_nanosleep(clockid_t clock, int flags, const struct timespec *length, struct timespec *left)
 {
     (void)left;
     int64_t from = flags & TIMER_ABSTIME ? nanoseconds_on(clock) : 0;
-    martlet_sim_sleep((double)(length->tv_sec - from / billion) +
-                      (double)(length->tv_nsec - from % billion) * 1e-9); // NOLINT(bugprone-integer-division)
+    int64_t seconds = length->tv_sec - from / billion;
+    martlet_sim_sleep((double)seconds + (double)(length->tv_nsec - from % billion) * 1e-9);
     return 0;
 }
 

@@ -1,10 +1,7 @@
-/* getopt's variables become globals of the program, and so each rank's own. They are lent to the C library's for a
- * call. */
+/* getopt's variables become globals of the program, and so each rank's own. The C library borrows them for a call. */
 #include "sim/linked/hooks.h"
 
-#include <dlfcn.h>
 #include <getopt.h>
-#include <stdbool.h>
 
 STAND_IN char *optarg;
 STAND_IN int optind = 1, opterr = 1, optopt = '?';
@@ -12,23 +9,35 @@ STAND_IN int optind = 1, opterr = 1, optopt = '?';
 /* The short forms ignore the last two arguments. */
 typedef int option_reader(int argc, char *const *argv, const char *letters, const struct option *names, int *index);
 
+/*
+ * The C library also remembers its place within a word, and the operands that it has skipped. If another rank has been
+ * there since, it is cleared and brought back to this rank's place. Between calls, its optarg shows who was there last.
+ */
 static int read_option(const char *reader, int argc, char *const *argv, const char *letters, const struct option *names,
                        int *index)
 {
-    static bool has_begun;
+    static int options_read;
+    static int index_reached;
     option_reader *read = (option_reader *)dlsym(RTLD_NEXT, reader);
     int *its_index = dlsym(RTLD_NEXT, "optind");
-    if (!has_begun) { /* 0 clears what another rank left behind */
-        *its_index = 0;
+    int *its_errors = dlsym(RTLD_NEXT, "opterr");
+    char **its_argument = dlsym(RTLD_NEXT, "optarg");
+    if (optind < index_reached)
+        options_read = 0;
+    if (*its_argument != (char *)argv || options_read == 0) {
+        *its_index = *its_errors = 0;
         read(1, argv, letters, names, index);
-        has_begun = true;
+        for (int i = 0; i < options_read; i++)
+            read(argc, argv, letters, names, index);
     }
     *its_index = optind;
-    *(int *)dlsym(RTLD_NEXT, "opterr") = opterr;
+    *its_errors = opterr;
     int option = read(argc, argv, letters, names, index);
-    optind = *its_index;
+    options_read = option == -1 ? 0 : options_read + 1;
+    optind = index_reached = *its_index;
     optopt = *(int *)dlsym(RTLD_NEXT, "optopt");
-    optarg = *(char **)dlsym(RTLD_NEXT, "optarg");
+    optarg = *its_argument;
+    *its_argument = (char *)argv;
     return option;
 }
 

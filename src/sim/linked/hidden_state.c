@@ -9,14 +9,25 @@ struct hidden_state {
     struct drand48_data linear;
     struct random_data additive;
     int32_t table[32];
+    char *table_in_use;
 };
 
 static struct hidden_state *own(void)
 {
     struct hidden_state *state = martlet_sim_hidden_state(sizeof *state);
-    if (!state->additive.state)
-        initstate_r(1, (char *)state->table, sizeof state->table, &state->additive);
+    if (!state->table_in_use)
+        initstate_r(1, state->table_in_use = (char *)state->table, sizeof state->table, &state->additive);
     return state;
+}
+
+/* Returns the table that was in use, or NULL if the new one was refused. */
+static char *change_table(char *table, int failure)
+{
+    if (failure)
+        return NULL;
+    char *earlier = own()->table_in_use;
+    own()->table_in_use = table;
+    return earlier;
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's
@@ -50,6 +61,16 @@ STAND_IN void srandom(unsigned seed)
 STAND_IN void srand(unsigned seed)
 {
     srandom_r(seed, &own()->additive);
+}
+
+STAND_IN char *initstate(unsigned seed, char *table, size_t bytes)
+{
+    return change_table(table, initstate_r(seed, table, bytes, &own()->additive));
+}
+
+STAND_IN char *setstate(char *table)
+{
+    return change_table(table, setstate_r(table, &own()->additive));
 }
 
 STAND_IN double drand48(void)

@@ -1,8 +1,8 @@
 /* Announces a program or a library as it is loaded, and makes its exits the rank's. */
 #include "sim/linked/hooks.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 extern module_constructor *const martlet_constructors[], *const martlet_constructors_end[];
 extern module_destructor *const martlet_destructors[], *const martlet_destructors_end[];
@@ -19,7 +19,26 @@ void martlet_register_module(void)
 
 STAND_IN void exit(int status)
 {
-    martlet_sim_exit(status);
+    martlet_sim_exit(status, true);
+    ORIGINAL(exit)(status);
+    abort();
+}
+
+STAND_IN void _exit(int status)
+{
+    martlet_sim_exit(status, false);
+    ORIGINAL(_exit)(status);
+    abort();
+}
+
+STAND_IN void _Exit(int status)
+{
+    _exit(status);
+}
+
+STAND_IN void quick_exit(int status)
+{
+    _exit(status);
 }
 
 /* Behind atexit, and the destructors of C++'s static and thread-local objects. */

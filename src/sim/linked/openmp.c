@@ -6,6 +6,7 @@
 
 void omp_set_max_active_levels(int levels);
 void omp_set_nested(int nested);
+void omp_set_num_threads(int threads);
 void GOMP_critical_start(void);
 void GOMP_critical_end(void);
 
@@ -17,6 +18,12 @@ STAND_IN void omp_set_max_active_levels(int levels)
 STAND_IN void omp_set_nested(int nested)
 {
     (void)nested;
+}
+
+/* So omp_get_max_threads stays true, for programs that divide their work by it. */
+STAND_IN void omp_set_num_threads(int threads)
+{
+    (void)threads;
 }
 
 STAND_IN void GOMP_critical_start(void)

@@ -5,12 +5,14 @@
 #include "sim/mpi/heap.h"
 #include "sim/mpi/window/window.h"
 
+/* Its handle stays valid after it is freed, for as long as any attribute has it. */
 typedef struct {
     mpi_object object;
     object_kind holder;
     MPI_Copy_function *copy;
     MPI_Delete_function *delete;
     void *extra_state;
+    bool is_freed;
 } mpi_keyval;
 
 typedef struct attribute {
@@ -47,6 +49,12 @@ static int keyval_find(object_kind holder, int keyval, mpi_keyval **key)
     return EXPECT((*key)->holder == holder, MPI_ERR_KEYVAL, "the key is for another kind of object");
 }
 
+static void keyval_release(mpi_keyval *key)
+{
+    if (object_drop(&key->object))
+        object_destroy(object_revoke(&key->object, &(int){0}));
+}
+
 /* The link that points to the key's attribute, or NULL. */
 static attribute **link_to(int handle, const mpi_keyval *key)
 {
@@ -74,7 +82,7 @@ static int erase(int handle, mpi_keyval *key)
         attribute *erased = *link;
         *link = erased->next;
         heap_free(erased);
-        object_release(&key->object);
+        keyval_release(key);
     }
     return MPI_SUCCESS;
 }
@@ -129,7 +137,11 @@ static int free_keyval(object_kind holder, int *keyval)
     mpi_keyval *key;
     TRY(EXPECT_POINTER(keyval));
     TRY(keyval_find(holder, *keyval, &key));
-    object_release(object_revoke(&key->object, keyval));
+    *keyval = MPI_KEYVAL_INVALID;
+    if (!key->is_freed) {
+        key->is_freed = true;
+        keyval_release(key);
+    }
     return MPI_SUCCESS;
 }
 

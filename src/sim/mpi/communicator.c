@@ -132,3 +132,13 @@ int MPI_Comm_free(MPI_Comm *comm)
     comm_release(object_revoke(&call.comm->object, comm));
     return MPI_SUCCESS;
 }
+
+SYNONYM(Comm_disconnect, Comm_free);
+
+/* No job is ever spawned. */
+int MPI_Comm_get_parent(MPI_Comm *parent)
+{
+    ENTER();
+    GIVE(parent, MPI_COMM_NULL);
+    return MPI_SUCCESS;
+}

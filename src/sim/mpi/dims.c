@@ -29,12 +29,20 @@ static int spread_of(const grid_search *search, const int sides[])
     return sides[0] - sides[search->sides - 1];
 }
 
-/* Shorter sides are tried first, so of two grids with one spread, that with the shorter long sides is kept. */
+/* Of two grids with one spread, that with the longer short sides has less surface. */
+static bool is_trial_better(const grid_search *search)
+{
+    int gain = spread_of(search, search->best) - spread_of(search, search->trial);
+    for (int side = search->sides - 1; side >= 0 && gain == 0; side--)
+        gain = search->trial[side] - search->best[side];
+    return gain > 0;
+}
+
 static void choose_side(grid_search *search, int side, int rest) // NOLINT(misc-no-recursion): one level a side
 {
     int left = search->sides - side;
     if (left == 0) {
-        if (rest == 1 && spread_of(search, search->trial) < spread_of(search, search->best))
+        if (rest == 1 && is_trial_better(search))
             memcpy(search->best, search->trial, sizeof search->best);
         return;
     }

@@ -28,10 +28,9 @@ void mpi_library_close(void)
     heap_close();
 }
 
-void mpi_library_leave(void)
+bool mpi_library_is_in_use(void)
 {
-    if (this_process() && !process_is_finalized(this_process()))
-        halt(1, "rank %d exited without calling MPI_Finalize", running_rank->index);
+    return this_process() && !process_is_finalized(this_process());
 }
 
 mpi_process *process_create(void)

@@ -2,11 +2,13 @@
 #ifndef MARTLET_SIM_MPI_LIBRARY_H
 #define MARTLET_SIM_MPI_LIBRARY_H
 
+#include <stdbool.h>
+
 /* Before the first rank starts, and after the last has stopped or the job was halted. Closing twice is harmless. */
 void mpi_library_open(void);
 void mpi_library_close(void);
 
-/* As the running rank exits with status 0. Halts the job if the rank called MPI_Init but not MPI_Finalize. */
-void mpi_library_leave(void);
+/* Whether the running rank has called MPI_Init, but not MPI_Finalize. */
+bool mpi_library_is_in_use(void);
 
 #endif

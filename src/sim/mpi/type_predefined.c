@@ -42,7 +42,7 @@ static const basic_type basic_types[] = {
     BASIC(MPI_UINT32_T, uint32_t, NUMBER_U32, 4),
     BASIC(MPI_UINT64_T, uint64_t, NUMBER_U64, 8),
     BASIC(MPI_C_BOOL, bool, NUMBER_BOOL, 1),
-    BASIC(MPI_C_FLOAT_COMPLEX, float complex, NUMBER_FLOAT_COMPLEX, 8),
+    BASIC(MPI_C_COMPLEX, float complex, NUMBER_FLOAT_COMPLEX, 8),
     BASIC(MPI_C_DOUBLE_COMPLEX, double complex, NUMBER_DOUBLE_COMPLEX, 16),
     BASIC(MPI_C_LONG_DOUBLE_COMPLEX, long double complex, NUMBER_LONG_DOUBLE_COMPLEX, 32),
     BASIC(MPI_AINT, MPI_Aint, NUMBER_I64, 8),

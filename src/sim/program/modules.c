@@ -1,34 +1,24 @@
 #include "sim/program/modules.h"
 
-#include "base/arith.h"
-#include "sim/engine/globals.h"
 #include "sim/engine/halt.h"
 #include "sim/engine/rank.h"
-#include "sim/job.h"
+#include "sim/program/objects.h"
+#include "sim/program/runtimes.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { MOST_MODULES = 256 };
 
-/* The C++ ABI's record of the exceptions that a thread is handling. */
-typedef struct {
-    void *caught;
-    unsigned uncaught;
-} exception_state;
-
-void *thread_local_block(const size_t *module_and_offset) __asm__("__tls_get_addr");
-
 static struct {
     void *program; /* NULL, which is RTLD_DEFAULT, if it was started by itself */
     int count;
     const sim_module *all[MOST_MODULES]; /* each after those that it needs */
-    void (*limit_active_levels)(int), (*limit_threads)(int);
+    loaded_object objects[MOST_MODULES];
 } modules;
 
 void martlet_sim_register(const sim_module *module)
@@ -76,104 +66,52 @@ program_main *modules_load(const char *name)
     return *modules.all[modules.count - 1]->entry;
 }
 
-typedef ElfW(Phdr) elf_segment;
-
-static const elf_segment *segment_holding(const struct dl_phdr_info *object, const void *address)
+static bool is_in_module(const void *address)
 {
-    for (const elf_segment *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
-        if (segment->p_type == PT_LOAD && (uintptr_t)address - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-            return segment;
-    return NULL;
+    for (int i = 0; i < modules.count; i++)
+        if (object_holds(&modules.objects[i], address))
+            return true;
+    return false;
 }
 
-static const elf_segment *segment_of_type(const struct dl_phdr_info *object, uint32_t type)
+/* A library may leave a function undefined when it is linked, and the simulator's own MPI must not supply it. */
+static void *find_in_modules(const char *symbol)
 {
-    for (const elf_segment *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
-        if (segment->p_type == type)
-            return segment;
-    return NULL;
+    void *address = dlsym(modules.program, symbol);
+    if (!address && (strncmp(symbol, "MPI_", 4) == 0 || strncmp(symbol, "PMPI_", 5) == 0))
+        halt(MARTLET_BAD_INPUT, "a library of the program calls %s, which is not simulated", symbol);
+    return is_in_module(address) ? address : NULL;
 }
 
-/* The part that is read-only once it is relocated stays shared. */
-static void add_writable_segments(const struct dl_phdr_info *object)
+static void *find_elsewhere(const char *symbol)
 {
-    const elf_segment *fixed = segment_of_type(object, PT_GNU_RELRO);
-    for (const elf_segment *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        int64_t start = max64((int64_t)segment->p_vaddr, fixed ? (int64_t)(fixed->p_vaddr + fixed->p_memsz) : 0);
-        int64_t bytes = (int64_t)(segment->p_vaddr + segment->p_memsz) - start;
-        int64_t initial = max64((int64_t)(segment->p_vaddr + segment->p_filesz) - start, 0);
-        char *address = (char *)(object->dlpi_addr + (uintptr_t)start); // NOLINT(performance-no-int-to-ptr)
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W) && bytes > 0)
-            globals_add((global_region){address, (size_t)bytes, (size_t)initial, .has_own_pages = true},
-                        current_job.ranks);
-    }
+    void *address = dlsym(modules.program, symbol);
+    return is_in_module(address) ? NULL : address;
 }
 
-static void add_thread_locals(const struct dl_phdr_info *object)
-{
-    const elf_segment *segment = segment_of_type(object, PT_TLS);
-    if (!segment || segment->p_memsz == 0)
-        return;
-    char *block = thread_local_block((size_t[]){object->dlpi_tls_modid, 0});
-    globals_add((global_region){block, segment->p_memsz, segment->p_filesz}, current_job.ranks);
-}
-
-typedef struct {
-    const void *address;
-    struct dl_phdr_info object;
-} object_search;
-
-static int check_object(struct dl_phdr_info *object, size_t size, void *search)
-{
-    (void)size;
-    ((object_search *)search)->object = *object;
-    return segment_holding(object, ((object_search *)search)->address) != NULL;
-}
-
-static struct dl_phdr_info object_holding(const void *address)
-{
-    object_search search = {address};
-    dl_iterate_phdr(check_object, &search);
-    return search.object;
-}
-
-/* With one thread, all that GCC's OpenMP knows of a rank hangs from its thread-local block. */
-static void make_openmp_private(void)
-{
-    if (dlsym(modules.program, "__kmpc_fork_call"))
-        halt(MARTLET_BAD_INPUT,
-             "the program uses LLVM's OpenMP, which ranks cannot share; build it with GCC, or without OpenMP");
-    void *parallel = dlsym(modules.program, "GOMP_parallel");
-    if (!parallel)
-        return;
-    struct dl_phdr_info runtime = object_holding(parallel);
-    add_thread_locals(&runtime);
-    modules.limit_active_levels = (void (*)(int))dlsym(modules.program, "omp_set_max_active_levels");
-    modules.limit_threads = (void (*)(int))dlsym(modules.program, "omp_set_num_threads");
-}
-
+/* The loader prefers the simulator's libraries to the program's, so a name that both define is put right here. */
 void modules_make_private(void)
 {
     check_modules();
-    for (int i = 0; i < modules.count; i++) {
-        struct dl_phdr_info object = object_holding(modules.all[i]);
-        add_writable_segments(&object);
-        add_thread_locals(&object);
-    }
     if (modules.count == 0)
         return;
-    char *(*thread_exceptions)(void) = (char *(*)(void))dlsym(modules.program, "__cxa_get_globals");
-    if (thread_exceptions)
-        globals_add((global_region){thread_exceptions(), sizeof(exception_state)}, current_job.ranks);
-    make_openmp_private();
+    if (find_elsewhere("PMPI_Init"))
+        halt(MARTLET_BAD_INPUT, "the program is linked to a real MPI, %s; build all that uses MPI with martlet cc",
+             object_holding(find_elsewhere("PMPI_Init")).dlpi_name);
+    for (int i = 0; i < modules.count; i++)
+        modules.objects[i] = object_holding(modules.all[i]);
+    for (const loaded_object *object = modules.objects; object < modules.objects + modules.count; object++) {
+        if (modules.count > 1)
+            object_rebind(object, find_in_modules);
+        object_privatise_globals(object);
+        object_privatise_thread_locals(object);
+    }
+    runtimes_make_private(find_elsewhere);
 }
 
 void modules_construct(int argc, char **argv)
 {
-    if (modules.limit_active_levels && modules.limit_threads) {
-        modules.limit_active_levels(0);
-        modules.limit_threads(1);
-    }
+    runtimes_start();
     for (int i = 0; i < modules.count; i++)
         for (module_constructor *const *call = modules.all[i]->constructors; call < modules.all[i]->constructors_end;
              call++)

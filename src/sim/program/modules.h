@@ -1,5 +1,4 @@
-/* The program and those of its libraries that were built for the simulator: loading them, and their state for each
- * rank. */
+/* The program, and those of its libraries that were built for the simulator. */
 #ifndef MARTLET_SIM_PROGRAM_MODULES_H
 #define MARTLET_SIM_PROGRAM_MODULES_H
 

@@ -1,65 +1,105 @@
 #include "sim/program/process.h"
 
-#include "martlet/sim.h"
-#include "sim/engine/list.h"
 #include "sim/engine/ranks.h"
+#include "sim/job.h"
 #include "sim/mpi/library.h"
+#include "sim/program/libc_state.h"
 #include "sim/program/modules.h"
+#include "sim/program/surroundings.h"
 
 #include <alloca.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
-
-typedef struct {
-    void (*function)(void *);
-    void *argument;
-} exit_call;
-
-struct libc_state {
-    LIST_OF(exit_call) exit_calls;
-    struct hidden_state *hidden;
-};
 
 static struct {
     program_main *entry;
     const char *const *arguments;
     int count;
     pid_t host_process;
-    int64_t began; /* in nanoseconds since 1970 */
+    pthread_t host_thread;
+    int failed_rank, failed_status;
 } process;
+
+bool is_rank_thread(void)
+{
+    return pthread_equal(pthread_self(), process.host_thread) && running_rank;
+}
+
+bool is_rank_itself(void)
+{
+    return is_rank_thread() && getpid() == process.host_process;
+}
+
+/* For a call of exit from a library that martlet cc did not build. The C library has used this handler up. */
+static void catch_exit(int status, void *unused)
+{
+    if (is_rank_itself()) {
+        on_exit(catch_exit, unused);
+        martlet_sim_exit(status, true);
+    }
+}
 
 void process_prepare(program_main *entry, const char *const *arguments)
 {
-    process = (__typeof__(process)){entry, arguments, .host_process = getpid(), .began = time(NULL) * 1000000000};
+    process = (__typeof__(process)){entry, arguments, .host_process = getpid(), .host_thread = pthread_self()};
     while (arguments[process.count])
         process.count++;
+    on_exit(catch_exit, NULL);
+    surroundings_open();
 }
 
-static struct libc_state *own_libc(void)
+libc_state *own_libc(void)
 {
     if (!running_rank->libc)
         running_rank->libc = zeros_or_halt(1, sizeof *running_rank->libc);
     return running_rank->libc;
 }
 
-static _Noreturn void finish(int status)
+static void free_libc(sim_rank *rank)
 {
-    sim_rank *rank = running_rank;
-    while (rank->libc && rank->libc->exit_calls.count > 0) {
-        exit_call call = rank->libc->exit_calls.at[--rank->libc->exit_calls.count];
+    free(rank->libc->exit_calls.at);
+    free(rank->libc->hidden);
+    free(rank->libc->folder);
+    free(rank->libc);
+    rank->libc = NULL;
+}
+
+static void run_exit_calls(void)
+{
+    libc_state *libc = running_rank->libc;
+    while (libc && libc->exit_calls.count > 0) {
+        exit_call call = libc->exit_calls.at[--libc->exit_calls.count];
         call.function(call.argument);
     }
-    modules_destruct();
+}
+
+/* A real MPI_Finalize waits for all ranks, so a failure after it must not cut the others short. */
+static void note_failure(int status)
+{
+    if (!process.failed_status || running_rank->index < process.failed_rank) {
+        process.failed_rank = running_rank->index;
+        process.failed_status = status;
+    }
+    if (mpi_library_is_in_use())
+        process_check_exits();
+}
+
+static _Noreturn void finish(int status, bool cleans_up)
+{
+    if (cleans_up) {
+        run_exit_calls();
+        modules_destruct();
+    }
     rank_enter("exit");
-    if (status % 256 != 0)
-        halt(status, "rank %d exited with status %d", rank->index, status & 255);
-    mpi_library_leave();
-    if (rank->libc) {
-        free(rank->libc->exit_calls.at);
-        free(rank->libc->hidden);
-        free(rank->libc);
+    if (status & 255)
+        note_failure(status & 255);
+    if (mpi_library_is_in_use())
+        halt(MARTLET_FAILED, "rank %d exited without calling MPI_Finalize", running_rank->index);
+    if (running_rank->libc) {
+        surroundings_drop();
+        free_libc(running_rank);
     }
     rank_finish();
 }
@@ -73,58 +113,42 @@ void process_run(void)
     argv[process.count] = NULL;
     rank_leave();
     modules_construct(process.count, argv);
-    finish(process.entry(process.count, argv, environ));
+    finish(process.entry(process.count, argv, environ), true);
 }
 
-_Noreturn void martlet_sim_exit(int status)
+void process_check_exits(void)
 {
-    if (getpid() != process.host_process ||
-        gettid() != process.host_process) /* a child, or a thread of the rank's own */
-        exit(status);
-    finish(status);
+    if (process.failed_status)
+        halt(process.failed_status, "rank %d exited with status %d", process.failed_rank, process.failed_status);
+}
+
+void process_close(bool is_heap_sound)
+{
+    surroundings_close();
+    for (int32_t i = 0; is_heap_sound && all_ranks && i < current_job.ranks; i++)
+        if (all_ranks[i].libc)
+            free_libc(&all_ranks[i]);
+}
+
+void martlet_sim_exit(int status, bool cleans_up)
+{
+    if (is_rank_itself())
+        finish(status, cleans_up);
 }
 
 void martlet_sim_at_exit(void (*function)(void *), void *argument)
 {
-    struct libc_state *libc = own_libc();
+    libc_state *libc = own_libc();
     LIST_ADD(libc->exit_calls, ((exit_call){function, argument}));
 }
 
 struct hidden_state *martlet_sim_hidden_state(size_t bytes)
 {
-    struct libc_state *libc = own_libc();
+    libc_state *libc = own_libc();
     return libc->hidden ? libc->hidden : (libc->hidden = zeros_or_halt(1, bytes));
 }
 
-int64_t martlet_sim_elapsed(void)
+int martlet_sim_node(void)
 {
-    rank_enter(running_rank->call);
-    sim_time now = rank_read_clock();
-    rank_leave();
-    return now / NANOSECOND;
-}
-
-int64_t martlet_sim_calendar_time(void)
-{
-    return process.began + martlet_sim_elapsed();
-}
-
-static void pass_time(time_kind kind, double seconds)
-{
-    rank_enter(running_rank->call);
-    rank_spend(kind, time_from_seconds(seconds));
-    rank_leave();
-}
-
-void martlet_sim_sleep(double seconds)
-{
-    pass_time(TIME_WAITING, seconds > 0 ? seconds : 0);
-}
-
-void martlet_sim_compute(double seconds)
-{
-    if (!(seconds >= 0))
-        halt(MARTLET_FAILED, "rank %d called martlet_sim_compute with %g seconds", running_rank->index, seconds);
-    rank_note_progress();
-    pass_time(TIME_COMPUTE, seconds);
+    return running_rank->node;
 }

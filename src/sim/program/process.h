@@ -1,4 +1,4 @@
-/* A rank as a process: its arguments, its main, its exit, and its view of the time. */
+/* A rank as a process: its arguments, its main and its exit. */
 #ifndef MARTLET_SIM_PROGRAM_PROCESS_H
 #define MARTLET_SIM_PROGRAM_PROCESS_H
 
@@ -9,5 +9,11 @@ void process_prepare(program_main *entry, const char *const *arguments);
 
 /* The body of each rank. */
 void process_run(void);
+
+/* When no rank can go on: halts if one has failed after MPI_Finalize, and names the lowest. */
+void process_check_exits(void);
+
+/* After the job, however it ended, and before anything is printed. It frees the ranks' state only if asked. */
+void process_close(bool is_heap_sound);
 
 #endif

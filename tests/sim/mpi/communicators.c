@@ -49,6 +49,7 @@ static void expect_comm(MPI_Comm comm, const rank_list *local, const rank_list *
 static MPI_Group random_group(rank_list *list)
 {
     MPI_Group group;
+    *list = (rank_list){0};
     shuffle(list->ranks, ranks);
     list->count = draw(ranks + 1);
     MPI_Group_incl(everyone, list->count, list->ranks, &group);
@@ -177,7 +178,10 @@ static void check_attributes(void)
     CHECK(flag && found == &deletions);
     MPI_Comm_get_attr(WORLD, key, &found, &flag);
     CHECK(!flag);
+    int freed = key; /* and valid for as long as it is in use */
     MPI_Comm_free_keyval(&key);
+    MPI_Comm_delete_attr(first, freed);
+    CHECK(key == MPI_KEYVAL_INVALID && deletions == 1);
     MPI_Comm_free(&first);
     MPI_Comm_free(&second);
     CHECK(deletions == 2);

@@ -93,7 +93,7 @@ static void make_struct(type_map *map, const type_map *first, const type_map *se
     MPI_Aint offsets[] = {draw(2) ? 0 : draw(64), draw(2) ? lengths[0] * extent_of(first) : draw(64)};
     add_copies(map, first, offsets[0], lengths[0]);
     add_copies(map, second, offsets[1], lengths[1]);
-    while (!map->is_resized && map->count > 0 && extent_of(map) % map->alignment != 0)
+    while (!map->is_resized && map->alignment > 0 && map->count > 0 && extent_of(map) % map->alignment != 0)
         map->ub++;
     MPI_Type_create_struct(2, lengths, offsets, (MPI_Datatype[]){first->handle, second->handle}, &map->handle);
 }

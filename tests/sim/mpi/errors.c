@@ -24,6 +24,8 @@ static void check_arguments(void)
     CHECK(MPI_Allreduce(data, data, 1, MPI_INT, MPI_SUM, WORLD) == MPI_ERR_BUFFER);
     CHECK(MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_FLOAT, MPI_BAND, WORLD) == MPI_ERR_OP);
     CHECK(MPI_Iallreduce(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, WORLD, NULL) == MPI_ERR_ARG);
+    if (rank_in(WORLD) == 0) /* and the collectives that follow still match */
+        CHECK(MPI_Reduce(data, data, 1, MPI_INT, MPI_SUM, 0, WORLD) == MPI_ERR_BUFFER);
     CHECK(MPI_Comm_rank(WORLD, NULL) == MPI_ERR_ARG);
     CHECK(MPI_Cartdim_get(WORLD, data) == MPI_ERR_TOPOLOGY);
     CHECK(MPI_Dims_create(7, 2, (int[]){2, 0}) == MPI_ERR_DIMS);

@@ -11,7 +11,7 @@ static void check_dims(int ranks)
     CHECK(dims[0] * dims[1] * dims[2] == ranks && dims[0] >= dims[1] && dims[1] >= dims[2]);
     for (int a = 1; a * a * a <= ranks; a++)
         for (int b = a; a * b * b <= ranks; b++)
-            CHECK(ranks % (a * b) != 0 || ranks / (a * b) - a >= dims[0] - dims[2]);
+            CHECK(ranks % (a * b) != 0 || ranks / (a * b) - a >= dims[0] - dims[2] + (a > dims[2]));
 }
 
 /* A subgrid holds the ranks with the same dropped coordinates, in their old order. */

@@ -108,6 +108,30 @@ static void check_dynamic(void)
     MPI_Win_free(&window);
 }
 
+/* Many more accesses than may be under way at once, each across the seam between two attached regions. */
+static void check_flood(void)
+{
+    static int pair[2];
+    MPI_Win window;
+    MPI_Aint address;
+    MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_attach(window, &pair[1], sizeof *pair);
+    MPI_Win_attach(window, &pair[0], sizeof *pair);
+    MPI_Get_address(pair, &address);
+    MPI_Win_fence(0, window);
+    for (int i = 0; i < 500; i++)
+        MPI_Accumulate((int[]){1, 2}, 2, MPI_INT, next, address, 2, MPI_INT, MPI_SUM, window);
+    MPI_Win_fence(0, window);
+    CHECK(pair[0] == 500 && pair[1] == 1000);
+    MPI_Win_set_errhandler(window, MPI_ERRORS_RETURN);
+    CHECK(MPI_Compare_and_swap(pair, pair, pair, MPI_FLOAT, next, address, window) == MPI_ERR_TYPE);
+    MPI_Win_lock(MPI_LOCK_SHARED, next, 0, window);
+    MPI_Put((int[]){1, 2, 3}, 3, MPI_INT, next, address, 3, MPI_INT, window);
+    CHECK(MPI_Win_unlock(next, window) == MPI_ERR_RMA_RANGE);
+    CHECK(MPI_Put(pair, 1, MPI_INT, next, address, 1, MPI_INT, window) == MPI_ERR_RMA_SYNC);
+    MPI_Win_free(&window);
+}
+
 static void check_shared(void)
 {
     MPI_Comm node;
@@ -139,6 +163,7 @@ int main(int argc, char **argv)
     check_locks(window);
     MPI_Win_free(&window);
     check_dynamic();
+    check_flood();
     check_shared();
     return finish();
 }

@@ -106,6 +106,8 @@ int collective_run(collective *run, int planned)
 {
     if (planned == MPI_SUCCESS)
         advance(run);
+    else
+        run->comm->collectives--; /* so that the program can try again */
     while (run->unfinished > 0)
         transfer_wait(false);
     free_memory(run);
@@ -222,7 +224,7 @@ void post_send(collective *run, int32_t peer, portion part)
         return;
     sim_message *message = message_create(bytes, run->has_data && bytes > 0);
     message->label = run->team.rank;
-    char *packed = message->payload;
+    char *packed = part.layout ? message->payload : NULL;
     typed_buffer span;
     for (int32_t done = 0; packed && portion_next(&part, &done, &span); packed += buffer_bytes(&span))
         buffer_pack(&span, packed);

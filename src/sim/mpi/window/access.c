@@ -3,6 +3,9 @@
 #include "sim/mpi/point_to_point.h"
 #include "sim/mpi/window/window.h"
 
+/* As in a real library, an origin waits once it has so many accesses under way. */
+enum { MOST_UNANSWERED = 128 };
+
 typedef struct {
     const void *address;
     int count;
@@ -139,6 +142,8 @@ static int start_access(mpi_window *window, const given_access *given)
     int rank = given->target.rank;
     TRY(check_access(given, &access));
     TRY(rank == MPI_PROC_NULL ? MPI_SUCCESS : check_epoch(window, rank));
+    while (window->unanswered >= MOST_UNANSWERED)
+        transfer_wait(false);
     mpi_request *answer =
         request_keep(&(mpi_request){.kind = REQUEST_ONE_SIDED, .comm = window->comm, .buffer = access.result});
     answer->state = REQUEST_COMPLETE;
@@ -266,12 +271,19 @@ int MPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype da
     return conclude(call.comm, start_access(window, &given));
 }
 
+static bool is_comparable(MPI_Datatype datatype)
+{
+    mpi_type *type;
+    return type_find(datatype, &type) == MPI_SUCCESS && object_is_predefined(&type->object) &&
+           (op_kernel_for(MPI_BOR, type->number) || op_kernel_for(MPI_LOR, type->number));
+}
+
 int MPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype,
                          int target_rank, MPI_Aint target_disp, MPI_Win win)
 {
     ENTER_WINDOW(win);
     CHECK(current_job.no_data ? MPI_SUCCESS : EXPECT_POINTER(compare_addr));
-    CHECK(EXPECT(datatype >= MPI_CHAR && datatype < MPI_FLOAT_INT, MPI_ERR_TYPE, "it takes a basic datatype"));
+    CHECK(EXPECT(is_comparable(datatype), MPI_ERR_TYPE, "it takes a predefined integer, logical or byte type"));
     given_access given = {{target_rank, target_disp, 1, datatype},
                           MPI_REPLACE,
                           BUFFER(origin_addr, 1, datatype),

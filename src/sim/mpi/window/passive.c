@@ -35,6 +35,7 @@ static void acquire(mpi_window *window, window_lock lock)
 {
     lock_list *held = &window->held;
     int place = place_of(held, lock.rank);
+    window->is_fenced = false;
     HEAP_GROW(held->locks, held->count);
     memmove(&held->locks[place + 1], &held->locks[place], (held->count++ - place) * sizeof lock);
     held->locks[place] = lock;

@@ -10,10 +10,20 @@ typedef struct {
     char *base;
 } window_access;
 
-static bool is_exposed(const mpi_window *window, range bytes)
+/* The end of the attached region that holds an address, or the address itself. */
+static int64_t attached_until(const mpi_window *window, int64_t address)
 {
     for (int i = window->attached_count - 1; i >= 0; i--)
-        if (bytes.begin >= window->attached[i].begin && bytes.end <= window->attached[i].end)
+        if (address >= window->attached[i].begin && address < window->attached[i].end)
+            return window->attached[i].end;
+    return address;
+}
+
+/* An access may run on from one attached region into the next. */
+static bool is_exposed(const mpi_window *window, range bytes)
+{
+    for (int64_t next; (next = attached_until(window, bytes.begin)) > bytes.begin; bytes.begin = next)
+        if (next >= bytes.end)
             return true;
     return bytes.begin >= 0 && bytes.end <= window->own.size;
 }

@@ -1,0 +1,66 @@
+/* A rank's view of the time. Its other threads, which it must join before it waits, live by the host's clock. */
+#include "martlet/sim.h"
+#include "sim/engine/ranks.h"
+#include "sim/linked/hooks.h"
+#include "sim/program/libc_state.h"
+
+#include <math.h>
+#include <time.h>
+
+static const int64_t billion = 1000000000;
+
+/* In nanoseconds since 1970. */
+static int64_t began;
+
+static int64_t host_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * billion + now.tv_nsec;
+}
+
+__attribute__((constructor)) static void note_beginning(void)
+{
+    began = host_time() / billion * billion;
+}
+
+int64_t martlet_sim_elapsed(void)
+{
+    if (!is_rank_thread())
+        return host_time() - began;
+    rank_enter(running_rank->call);
+    sim_time now = rank_read_clock();
+    rank_leave();
+    return now / NANOSECOND;
+}
+
+int64_t martlet_sim_calendar_time(void)
+{
+    return began + martlet_sim_elapsed();
+}
+
+/* Others run meanwhile, as it may be waiting for a file or for shared memory. So do its own threads, if it has any. */
+void martlet_sim_sleep(double seconds)
+{
+    seconds = fmax(seconds, 0);
+    bool has_threads = !is_rank_thread() || (running_rank->libc && running_rank->libc->threads > 0);
+    if (has_threads)
+        nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
+    if (!is_rank_thread())
+        return;
+    rank_enter("sleep");
+    rank_spend(TIME_WAITING, time_from_seconds(seconds));
+    if (!has_threads)
+        rank_catch_up();
+    rank_leave();
+}
+
+void martlet_sim_compute(double seconds)
+{
+    if (!(seconds >= 0))
+        halt(MARTLET_FAILED, "rank %d called martlet_sim_compute with %g seconds", running_rank->index, seconds);
+    rank_note_progress();
+    rank_enter(running_rank->call);
+    rank_spend(TIME_COMPUTE, time_from_seconds(seconds));
+    rank_leave();
+}

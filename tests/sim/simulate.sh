@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Sourced by the tests that build programs with martlet cc and simulate them.
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/cli/harness.sh
+source "$here/../cli/harness.sh"
+
+# build SOURCE [FLAGS]: makes ./program.
+build() {
+    local compiler=cc
+    [[ $1 == *.c ]] || compiler=c++
+    expect 0 martlet $compiler -O1 -Wall -Wextra -Werror -Wno-missing-field-initializers "$here/$1" -o program "${@:2}"
+}
+
+# simulate STATUS RANKS [OPTIONS] -- ./program [ARGS]
+simulate() {
+    expect "$1" martlet sim "$here/mpi/machine.lua" --compute none -n "${@:2}"
+}
+
+passes() {
+    simulate 0 "$@"
+    has out '^passed$'
+}

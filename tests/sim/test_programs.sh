@@ -1,0 +1,100 @@
+#!/bin/bash
+# A simulated rank behaves as a process would.
+# shellcheck source=tests/sim/simulate.sh
+source "$(dirname "$0")/simulate.sh"
+
+keeps_its_own_state() {
+    build programs/private.c "$@"
+    passes 5 -- ./program -ab file --size 3
+    has_lines 5 out '^rank [0-4] made 2 exit calls$'
+}
+
+test_small_globals() {
+    keeps_its_own_state
+    expect 0 ./program -ab file --size 3
+    has out '^passed$'
+}
+
+test_large_globals() {
+    keeps_its_own_state -DLENGTH=100000
+}
+
+test_usual_flags() {
+    keeps_its_own_state -O2 -flto -fvisibility=hidden -D_FORTIFY_SOURCE=2 -ffunction-sections -Wl,--gc-sections -s -static -lmpi
+    MARTLET_CC=clang-14 keeps_its_own_state
+}
+
+test_clocks() {
+    build programs/clocks.c
+    passes 8 -- ./program
+}
+
+test_cxx() {
+    build programs/objects.cpp -std=c++17
+    simulate 0 3 -- ./program
+    has_lines 2 out '^rank . says'
+    has out '^rank 0 says 255$'
+    has out '^rank 1 says ff$'
+    has_lines 6 <(sort -u err) '^(global|local)[0-2]$'
+    simulate 134 3 -- ./program throw
+    has err 'on purpose'
+    has err 'rank 0 crashed \(Aborted\)'
+}
+
+test_openmp() {
+    export OMP_NUM_THREADS=4
+    build programs/openmp.c -fopenmp
+    passes 3 -- ./program
+    passes 3 -- ./program inside
+    MARTLET_CC=clang-14 build programs/openmp.c -fopenmp
+    passes 3 -- ./program
+    simulate 1 3 -- ./program inside
+    has err 'calls MPI_Barrier in a parallel region.*build with GCC'
+}
+
+test_surroundings() {
+    build programs/surroundings.c
+    echo abc >input
+    passes 5 --json record.json -- ./program
+    record_has '.results[0].ranks == 5'
+    has_lines 2 out '^rank [0-9], line'
+    for rank in 1 2 3; do
+        [[ $(<rank$rank/output) == "rank $rank, line 0"$'\n'"rank $rank, line 1" ]] || fail "rank $rank's output"
+    done
+    simulate 134 5 -- ./program abort
+    has err 'rank 4 crashed'
+}
+
+test_endings() {
+    build programs/endings.c
+    simulate 139 4 -- ./program crash
+    has err 'rank 3 crashed \(Segmentation fault\) after MPI_Comm_'
+    has err '^  program\+0x'
+    if [[ $SANITIZED != ON ]]; then
+        simulate 139 4 -- ./program bad-buffer
+        has err 'rank 3 crashed .* in MPI_Send'
+    fi
+    simulate 139 4 --stack 128KiB -- ./program overflow
+    has err 'rank 3 overflowed its stack of 128'
+    simulate 3 4 -- ./program exit
+    has err 'rank 3 exited with status 3'
+    simulate 1 4 -- ./program thread
+    has err 'rank 3 has a thread running in MPI_Barrier'
+    simulate 4 4 -- ./program fail
+    has err 'rank 3 exited with status 4'
+    has out 'rank 0 had its say'
+    for how in overflow _exit library; do
+        simulate 0 4 -- ./program $how
+        has out 'rank 0 had its say'
+    done
+}
+
+# With this many, most stacks have no guard page.
+test_overflow_among_many() {
+    build programs/endings.c
+    martlet sim "$here/mpi/machine.lua" --compute none -n 2000 --stack 256KiB -- ./program overflow >out 2>err &&
+        fail "it succeeded"
+    has err 'rank 1999 overflowed its stack'
+}
+
+run_tests
