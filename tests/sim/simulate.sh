@@ -16,6 +16,11 @@ simulate() {
     expect "$1" martlet sim "$here/mpi/machine.lua" --compute none -n "${@:2}"
 }
 
+# A program that is started by itself would load the sanitizers too late.
+can_run_alone() {
+    [[ $SANITIZED != ON ]]
+}
+
 passes() {
     simulate 0 "$@"
     has out '^passed$'

@@ -12,6 +12,7 @@ test_libraries() {
     expect 0 martlet cc -shared library.o -o libshared.so
     build programs/uses_library.c -L. -lshared -Wl,-rpath,"$PWD"
     passes 3 -- ./program
+    can_run_alone || return 0
     expect 0 ./program
 }
 
@@ -22,6 +23,7 @@ test_make() {
 }
 
 test_configure() {
+    can_run_alone || return 0
     cat >configure.ac <<'END'
 AC_INIT([probe], [1])
 AC_PROG_CC

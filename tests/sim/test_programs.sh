@@ -11,6 +11,7 @@ keeps_its_own_state() {
 
 test_small_globals() {
     keeps_its_own_state
+    can_run_alone || return 0
     expect 0 ./program -ab file --size 3
     has out '^passed$'
 }
@@ -29,6 +30,14 @@ test_clocks() {
     passes 8 -- ./program
 }
 
+test_no_data() {
+    build programs/no_data.c
+    passes 6 -- ./program
+    grep ^rank out >with_data
+    passes 6 --no-data -- ./program null
+    grep ^rank out | cmp - with_data || fail "the times differ"
+}
+
 test_cxx() {
     build programs/objects.cpp -std=c++17
     simulate 0 3 -- ./program
@@ -41,8 +50,9 @@ test_cxx() {
     has err 'rank 0 crashed \(Aborted\)'
 }
 
+# OpenMP never frees what it keeps for each rank.
 test_openmp() {
-    export OMP_NUM_THREADS=4
+    export OMP_NUM_THREADS=4 ASAN_OPTIONS=detect_leaks=0
     build programs/openmp.c -fopenmp
     passes 3 -- ./program
     passes 3 -- ./program inside
