@@ -131,13 +131,25 @@ double textbook_best_clock(textbook_chip chip, double cores)
     return fmin(sqrt(chip.w0 / (cores * chip.w2)), chip.most_performance / cores);
 }
 
+static operating_point unscale(const energy_model *model, double cores, double ghz, double rate, double power)
+{
+    double seconds = model->seconds / rate;
+    return (operating_point){model->cores > 0 ? cores : 0, model->ghz > 0 ? ghz : 0, "", seconds,
+                             model->watts * power * seconds};
+}
+
 operating_point model_predict(const energy_model *model, double cores, double ghz)
 {
     model_input input = scale_input(model, cores, ghz);
     input.rate = 1 / surface_at(&model->time, &model->field, input);
-    double seconds = model->seconds / input.rate;
-    double watts = model->watts * surface_at(&model->power, &model->field, input);
-    return (operating_point){model->cores > 0 ? cores : 0, model->ghz > 0 ? ghz : 0, "", seconds, watts * seconds};
+    return unscale(model, cores, ghz, input.rate, surface_at(&model->power, &model->field, input));
+}
+
+operating_point model_trend(const energy_model *model, double cores, double ghz)
+{
+    model_input input = scale_input(model, cores, ghz);
+    input.rate = 1 / surface_best_form(&model->time, input);
+    return unscale(model, cores, ghz, input.rate, surface_best_form(&model->power, input));
 }
 
 static double find_saturation(const energy_model *model, double fewest_cores)

@@ -35,6 +35,9 @@ double textbook_best_clock(textbook_chip chip, double cores);
 /* An axis that the series did not have is ignored. */
 operating_point model_predict(const energy_model *model, double cores, double ghz);
 
+/* By the best physical forms alone: smooth, and not through the measured points. */
+operating_point model_trend(const energy_model *model, double cores, double ghz);
+
 /* What the model says of the chip and the code, at the highest clock. NaN where the series cannot tell. */
 typedef struct {
     double base_watts;       /* with no core busy or, where only the clock varied, with the clock stopped */

@@ -108,7 +108,7 @@ static form_errors cross_validate(const model_law *law, int form, const surface_
             }
         }
     }
-    return (form_errors){sums.bare / tested, fmax(sums.corrected / tested, least_error)};
+    return (form_errors){fmax(sums.bare / tested, least_error), fmax(sums.corrected / tested, least_error)};
 }
 
 static double surface_trend(const model_surface *surface, model_input input)
@@ -131,7 +131,7 @@ static void blend_forms(const surface_data *data, model_surface *surface, double
     for (int form = 0; form < law->form_count; form++) {
         fit_form(law, form, data, NO_FOLD, surface->terms[form]);
         form_errors errors = cross_validate(law, form, data, residuals, own_misses);
-        double share = pow(errors.corrected, -2);
+        double share = 1 / (errors.bare * errors.corrected);
         total += surface->shares[form] = share;
         if (errors.bare < simplicity * least_bare)
             surface->best = form, least_bare = errors.bare;

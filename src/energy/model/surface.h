@@ -22,8 +22,8 @@ typedef struct {
 } surface_data;
 
 /*
- * A form's share goes as the inverse square of its held-out error. `misses` gets the logarithm of each tested value
- * over the blend's prediction without it. Free `residual_weights` afterwards, even on failure.
+ * A form's share goes inversely as its held-out errors, without and with its residuals. `misses` gets the logarithm of
+ * each tested value over the blend's prediction without it. Free `residual_weights` afterwards, even on failure.
  */
 martlet_status surface_fit(const model_law *law, const surface_data *data, model_surface *surface, double *misses);
 
