@@ -50,7 +50,8 @@ target_compile_definitions(martlet_compiler PRIVATE
     MARTLET_C_COMPILER="${CMAKE_C_COMPILER}" MARTLET_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 target_link_libraries(martlet_compiler PUBLIC martlet_base)
 
-add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c report/zplot_frame.c)
+add_library(martlet_report STATIC
+    report/figure.c report/layout.c report/zplot.c report/zplot_frame.c report/zplot_ink.c report/zplot_labels.c)
 target_link_libraries(martlet_report PUBLIC martlet_base)
 
 add_library(martlet_cli STATIC

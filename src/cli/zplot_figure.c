@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CURVES = 12, CURVE_SAMPLES = 41 };
+enum { MOST_CURVES = 12, CURVE_SAMPLES = 41, LONGEST_MARKED_SETTING = 48 };
 
 typedef struct {
     const study_analysis *analysis;
@@ -31,7 +31,7 @@ static void add_curve(figure_data *data, const energy_model *model, const operat
     for (int i = 0; i < CURVE_SAMPLES; i++) {
         double along = (double)i / (CURVE_SAMPLES - 1);
         double cores = from->cores > 0 ? from->cores * pow(to->cores / from->cores, along) : 0;
-        operating_point point = model_predict(model, cores, from->ghz + (to->ghz - from->ghz) * along);
+        operating_point point = model_trend(model, cores, from->ghz + (to->ghz - from->ghz) * along);
         add_point(data, curves, &point, NULL);
     }
 }
@@ -41,7 +41,10 @@ static void add_curves(figure_data *data, const series_analysis *one, z_path *cu
 {
     const operating_point *points = one->series->points;
     const operating_point *last = points + one->series->count - 1;
-    double spacing = points->cores > 0 ? pow(last->cores / points->cores, 1.0 / (MOST_CURVES - 2)) : 1;
+    int counts = 1;
+    for (const operating_point *point = points; point < last; point++)
+        counts += point[1].cores != point->cores;
+    double spacing = counts > MOST_CURVES ? pow(last->cores / points->cores, 2.0 / MOST_CURVES) : 1;
     double next_cores = 0;
     for (const operating_point *from = points, *to = points; from <= last; from = ++to) {
         while (to < last && to[1].cores == from->cores)
@@ -72,7 +75,9 @@ static void add_series(figure_data *data, int index)
              says_origin && *series->name ? ", " : "", says_origin ? origin_name(series->origin) : "");
     z_series *drawn = &data->series[index];
     drawn->name = data->names[index];
-    bool has_settings = strcmp(series->points[0].setting, series->points[series->count - 1].setting) != 0;
+    bool has_settings = false;
+    for (int i = 1; i < series->count; i++)
+        has_settings |= strcmp(series->points[0].setting, series->points[i].setting) != 0;
     for (int i = 0; i < series->count; i++)
         add_point(data, &drawn->runs, &series->points[i], has_settings ? series->points[i].setting : NULL);
     if (!one->obstacle)
@@ -82,6 +87,16 @@ static void add_series(figure_data *data, int index)
 static bool is_same(const operating_point *a, const operating_point *b)
 {
     return a && b && a->seconds == b->seconds && a->joules == b->joules;
+}
+
+static void describe_place(const study_analysis *analysis, const operating_point *point, char *text, size_t bytes)
+{
+    operating_point brief = *point;
+    if (strlen(brief.setting) > LONGEST_MARKED_SETTING)
+        *brief.setting = '\0';
+    if (point->cores + point->ghz > 0 || *brief.setting)
+        snprintf(text, bytes, ": %s%s", zplot_name_setting("", &brief).text,
+                 point->runs > 0 || analysis->is_textbook ? "" : " (model)");
 }
 
 /* Marks that fall on one point share a label. */
@@ -107,10 +122,7 @@ static void add_marks(figure_data *data)
             used += snprintf(label + used, sizeof *data->marks - used, "%s%s", used > 0 ? ", " : "", goal);
             points[k] = NULL;
         }
-        operating_point brief = {point->cores, point->ghz};
-        if (point->cores + point->ghz > 0)
-            snprintf(label + used, sizeof *data->marks - used, ": %s%s", zplot_name_setting("", &brief).text,
-                     point->runs > 0 || data->analysis->is_textbook ? "" : " (model)");
+        describe_place(data->analysis, point, label + used, sizeof *data->marks - used);
         data->plot.marks[data->plot.mark_count++] =
             (z_point){point->cores, point->ghz, point->seconds, point->joules, label};
     }
@@ -132,8 +144,10 @@ martlet_status zplot_save_figure(const study_analysis *analysis, const char *pat
         room += study->series[i].count + MOST_CURVES * CURVE_SAMPLES;
     z_point *points = NULL;
     MARTLET_TRY(MEMORY_NEW(points, room));
-    figure_data data = {
-        analysis, {data.series, study->count, .energy_origin = describe_origin(analysis)}, .next = points};
+    figure_data data = {analysis,
+                        {data.series, study->count, .energy_origin = describe_origin(analysis),
+                         .is_model_alone = analysis->is_textbook},
+                        .next = points};
     for (int i = 0; i < study->count; i++)
         add_series(&data, i);
     for (int i = 0; i < analysis->front_count; i++)

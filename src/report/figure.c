@@ -15,12 +15,14 @@ typedef struct {
     const char *extension, *terminal;
     double scale; /* of the size */
     const char *size_unit;
+    const char *settings; /* that make the terminals look alike */
 } figure_format;
 
 static const figure_format formats[] = {
-    {".svg", "svg font 'DejaVu Sans,12' background 'white'", 1, ""},
-    {".png", "pngcairo font 'DejaVu Sans,9' fontscale 2 linewidth 2 pointscale 1.8", 2, ""},
-    {".pdf", "pdfcairo font 'DejaVu Sans,9' fontscale 0.75 linewidth 0.75 pointscale 0.7", 1.0 / 96, "in"},
+    {".svg", "svg font 'DejaVu Sans,12' background 'white'", 1, "",
+     "marker = 0.75\nset xlabel offset 0, 0.4\nset ylabel offset 1.2, 0"},
+    {".png", "pngcairo font 'DejaVu Sans,9' fontscale 2 linewidth 2 pointscale 1.8", 2, "", "marker = 1"},
+    {".pdf", "pdfcairo font 'DejaVu Sans,9' fontscale 0.75 linewidth 1.3 pointscale 0.7", 1.0 / 96, "in", "marker = 1"},
 };
 
 static const figure_format *format_of(const char *path)
@@ -86,6 +88,7 @@ martlet_status figure_begin(const char *path, int width, int height, gnuplot_fig
     fprintf(figure->script, "# Run gnuplot on this script, in its folder, to draw the figure again.\n");
     fprintf(figure->script, "set encoding utf8\nset terminal %s noenhanced size %g%s,%g%s\n", format->terminal,
             width * format->scale, format->size_unit, height * format->scale, format->size_unit);
+    fprintf(figure->script, "%s\n", format->settings);
     fputs("figure = './", figure->script); /* so that no name is taken for a pipe */
     write_quoted(figure->script, basename(path));
     fputs("'\ndata = figure . '.dat'\nset output figure\n", figure->script);
@@ -95,8 +98,15 @@ martlet_status figure_begin(const char *path, int width, int height, gnuplot_fig
 void figure_add_block(gnuplot_figure *figure, const char *columns)
 {
     fprintf(figure->data, "%s# %s\n", figure->blocks > 0 ? "\n\n" : "", columns);
-    fprintf(figure->script, "%s data index %d", figure->blocks > 0 ? ", \\\n    " : "plot", figure->blocks);
+    fprintf(figure->script, "%s data index %d", figure->is_in_plot ? ", \\\n    " : "plot", figure->blocks);
     figure->blocks++;
+    figure->is_in_plot = true;
+}
+
+void figure_end_plot(gnuplot_figure *figure)
+{
+    fputc('\n', figure->script);
+    figure->is_in_plot = false;
 }
 
 static martlet_status run_gnuplot(const char *path)
@@ -123,7 +133,6 @@ static martlet_status run_gnuplot(const char *path)
 
 martlet_status figure_finish(gnuplot_figure *figure)
 {
-    fputc('\n', figure->script);
     bool is_written = fclose(figure->script) == 0;
     if (fclose(figure->data) != 0 || !is_written)
         return MARTLET_FAIL(MARTLET_FAILED, "%s: cannot write its script and data: %s", figure->path, strerror(errno));

@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* Sizes are in pixels of the SVG. The other formats are the same picture, scaled. */
@@ -13,12 +14,13 @@ typedef struct {
     const char *path;
     FILE *script, *data;
     int blocks;
+    bool is_in_plot;
 } gnuplot_figure;
 
 /* The name must end in .svg, .png or .pdf. */
 martlet_status figure_check_path(const char *path);
 
-/* Opens the files and starts the script. On success, figure_finish is due. */
+/* Opens the files and starts the script. Multiply point sizes by its `marker`. On success, figure_finish is due. */
 martlet_status figure_begin(const char *path, int width, int height, gnuplot_figure *figure);
 
 /* Writes any one line of UTF-8 to the script, as a string that can only ever be shown. */
@@ -26,6 +28,7 @@ void figure_quote(const gnuplot_figure *figure, const char *text);
 
 /* Starts a block of data, and a clause of the script's plot command that reads it. Each block needs a row. */
 void figure_add_block(gnuplot_figure *figure, const char *columns);
+void figure_end_plot(gnuplot_figure *figure);
 
 /* Closes the files and runs gnuplot. */
 martlet_status figure_finish(gnuplot_figure *figure);

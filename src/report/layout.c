@@ -7,6 +7,9 @@
 
 enum { SOLID = UINT8_MAX - 1, TEXT = UINT8_MAX, DIRECTIONS = 24, RING_PIXELS = 6 };
 
+/* Text over a line is worse than a pointer across it. */
+enum { COVERING_WEIGHT = 6 };
+
 double layout_text_width(const char *text)
 {
     double ems = 0;
@@ -21,19 +24,19 @@ double layout_text_width(const char *text)
     return ems * FIGURE_FONT_PIXELS;
 }
 
-static bool is_inside(pixel point)
+static bool is_inside(const label_layout *layout, pixel point)
 {
-    return point.x >= 0 && point.y >= 0 && point.x < PLOT_WIDTH && point.y < PLOT_HEIGHT;
+    return point.x >= 0 && point.y >= 0 && point.x < layout->size.x && point.y < layout->size.y;
 }
 
 static int ink_at(const label_layout *layout, pixel point)
 {
-    return is_inside(point) ? layout->ink[(int)point.y / LAYOUT_CELL][(int)point.x / LAYOUT_CELL] : SOLID;
+    return is_inside(layout, point) ? layout->ink[(int)point.y / LAYOUT_CELL][(int)point.x / LAYOUT_CELL] : SOLID;
 }
 
 static void add_ink(label_layout *layout, pixel point, int ink)
 {
-    if (is_inside(point) && ink > ink_at(layout, point))
+    if (is_inside(layout, point) && ink > ink_at(layout, point))
         layout->ink[(int)point.y / LAYOUT_CELL][(int)point.x / LAYOUT_CELL] = (uint8_t)ink;
 }
 
@@ -55,6 +58,11 @@ void layout_add_marker(label_layout *layout, pixel centre, double radius)
     fill(layout, &(label_box){centre, {radius, radius}}, SOLID);
 }
 
+void layout_add_text(label_layout *layout, const label_box *box)
+{
+    fill(layout, box, TEXT);
+}
+
 static int steps_between(pixel from, pixel to)
 {
     return (int)fmin(ceil(hypot(to.x - from.x, to.y - from.y)), 4 * PLOT_WIDTH) + 1;
@@ -72,7 +80,7 @@ void layout_add_line(label_layout *layout, pixel from, pixel to, int weight)
         add_ink(layout, part_way(from, to, (double)i / steps), weight);
 }
 
-static double covered_ink(const label_layout *layout, const label_box *box)
+double layout_cost(const label_layout *layout, const label_box *box)
 {
     double sum = 0;
     for (int row = 0; row * LAYOUT_CELL <= 2 * box->half_size.y; row++) {
@@ -90,8 +98,10 @@ static double crossed_ink(const label_layout *layout, pixel from, pixel to)
 {
     double sum = 0;
     int steps = steps_between(from, to);
-    for (int i = 0; i <= steps; i++)
-        sum += ink_at(layout, part_way(from, to, (double)i / steps)) >= SOLID ? 6 : 0;
+    for (int i = 0; i <= steps; i++) {
+        int ink = ink_at(layout, part_way(from, to, (double)i / steps));
+        sum += ink == TEXT ? INFINITY : fmin(ink, 60) / 4;
+    }
     return sum;
 }
 
@@ -100,18 +110,9 @@ static pixel half_size_of(const char *text)
     return (pixel){layout_text_width(text) / 2 + 2, FIGURE_FONT_PIXELS / 2.0 + 2};
 }
 
-bool layout_place_on(label_layout *layout, const char *text, const pixel *places, int count, label_box *box)
+label_box label_box_around(const char *text, pixel centre)
 {
-    double least = INFINITY;
-    for (int i = 0; i < count; i++) {
-        label_box tried = {places[i], half_size_of(text)};
-        double cost = covered_ink(layout, &tried) + 100.0 * i / count;
-        if (cost < least)
-            least = cost, *box = tried;
-    }
-    if (isfinite(least))
-        fill(layout, box, TEXT);
-    return isfinite(least);
+    return (label_box){centre, half_size_of(text)};
 }
 
 /* The box whose edge touches a circle round the point, in a direction from it. */
@@ -123,30 +124,36 @@ static label_box box_beside(pixel point, double radius, double angle, pixel half
         half_size};
 }
 
-bool layout_place_near(label_layout *layout, const char *text, pixel point, double nearest, double farthest,
-                       label_box *box)
+double layout_place_near(label_layout *layout, const char *text, pixel point, label_reach reach, label_box *box)
 {
     double least = INFINITY;
-    for (int ring = 0; nearest + ring * RING_PIXELS <= farthest; ring++) {
+    for (int ring = 0; reach.nearest + ring * RING_PIXELS <= fmin(reach.farthest, least); ring++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
-            double radius = nearest + ring * RING_PIXELS;
+            double radius = reach.nearest + ring * RING_PIXELS;
             label_box tried = box_beside(point, radius, 2 * M_PI * direction / DIRECTIONS, half_size_of(text));
-            double cost =
-                covered_ink(layout, &tried) + crossed_ink(layout, point, label_box_nearest(&tried, point)) + radius;
+            double covered = COVERING_WEIGHT * layout_cost(layout, &tried);
+            if (covered >= least || (covered > 0 && !reach.may_cover_lines))
+                continue;
+            double cost = covered + crossed_ink(layout, point, label_box_nearest(&tried, point)) + radius;
             if (cost < least)
                 least = cost, *box = tried;
         }
     }
     if (isinf(least))
-        return false;
+        return INFINITY;
     fill(layout, box, TEXT);
     layout_add_line(layout, point, label_box_nearest(box, point), SOLID);
-    return true;
+    return least;
 }
 
 bool layout_has_text_at(const label_layout *layout, pixel point)
 {
     return ink_at(layout, point) == TEXT;
+}
+
+bool label_box_holds(const label_box *box, pixel point)
+{
+    return fabs(point.x - box->centre.x) <= box->half_size.x && fabs(point.y - box->centre.y) <= box->half_size.y;
 }
 
 pixel label_box_nearest(const label_box *box, pixel point)

@@ -4,6 +4,8 @@
 
 #include "base/status.h"
 
+#include <stdbool.h>
+
 enum { ZPLOT_MOST_MARKS = 4 };
 
 typedef struct {
@@ -12,7 +14,8 @@ typedef struct {
     const char *label; /* may be NULL */
 } z_point;
 
-/* Neighbours with equal cores are joined by a line. Of points at a single clock, all are. */
+/* Neighbours with equal cores are joined by a line. Of points at a single clock, all are, unless many share their
+ * cores. */
 typedef struct {
     z_point *points;
     int count;
@@ -31,6 +34,7 @@ typedef struct {
     z_point marks[ZPLOT_MOST_MARKS];
     int mark_count;
     const char *energy_origin; /* such as "modelled", for the axis; NULL if it was measured */
+    bool is_model_alone;       /* the runs only sample the curves */
 } z_plot;
 
 martlet_status zplot_draw(const z_plot *plot, const char *path);

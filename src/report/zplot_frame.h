@@ -5,20 +5,27 @@
 #include "report/layout.h"
 #include "report/zplot.h"
 
-enum { ISO_SAMPLES = 240, MOST_ISO_LINES = 5 };
+enum { ISO_SAMPLES = 240, MOST_ISO_LINES = 4 };
 
 typedef struct {
     double least, most;
 } z_span;
 
 typedef struct {
+    pixel size;
     z_span x, y; /* as plotted */
     double seconds_unit, joules_unit;
     const char *time_name, *energy_prefix;
-    z_span ghz, watts, edp; /* of the runs */
+    z_span ghz, watts, edp; /* of the runs; the last two, of those inside it */
 } z_frame;
 
 z_frame frame_around(const z_plot *plot);
+
+/* The marks and their neighbours, with no size yet. False if that would show little more than the whole. */
+bool frame_magnify_marks(const z_plot *plot, const z_frame *whole, z_frame *zoom);
+
+/* A round step that gives about five numbers. */
+double span_tic_step(z_span span);
 
 static inline double frame_x(const z_frame *frame, const z_point *point)
 {
@@ -30,6 +37,7 @@ static inline double frame_y(const z_frame *frame, const z_point *point)
     return point->joules / frame->joules_unit;
 }
 
+bool frame_holds(const z_frame *frame, const z_point *point);
 pixel frame_pixel(const z_frame *frame, const z_point *point);
 
 typedef enum { ISO_POWER, ISO_EDP, ISO_KINDS } iso_kind;

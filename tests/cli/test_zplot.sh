@@ -26,6 +26,21 @@ test_the_example_is_drawn_in_each_format_and_its_script_draws_it_again() {
     cmp first.svg figures/z.svg
 }
 
+test_crowded_best_settings_are_magnified_and_each_is_named() {
+    awk 'BEGIN {
+        print "cores,clock,time,energy"
+        for (n = 1; n <= 32; n *= 2)
+            for (f = 1; f <= 3; f += 0.25)
+                print n "," f "," (t = 1 / (n * f) + 0.05) "," t * (100 + n * f * f / 8)
+    }' >runs.csv
+    expect 0 martlet zplot runs.csv --max-slowdown 3%
+    has zplot.svg.gp '^set multiplot'
+    local goal
+    for goal in 'least energy' EDP 'time' recommended; do
+        has_lines 1 zplot.svg "$goal.*: 32 cores"
+    done
+}
+
 test_labels_and_file_names_stay_text() {
     cat >runs.csv <<'END'
 label,cores,time,energy

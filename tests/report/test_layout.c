@@ -17,6 +17,7 @@ TEST(labels_in_a_crowd_cover_no_marker_or_label_and_stay_in_the_plot)
     test_random random = {4};
     for (int trial = 0; trial < 10; trial++) {
         label_layout *layout = calloc(1, sizeof *layout);
+        layout->size = (pixel){PLOT_WIDTH, PLOT_HEIGHT};
         label_box boxes[2 * POINTS];
         int count = 0;
         for (; count < POINTS; count++) {
@@ -25,11 +26,15 @@ TEST(labels_in_a_crowd_cover_no_marker_or_label_and_stay_in_the_plot)
         }
         for (int i = 0; i < POINTS; i++) {
             label_box *box = &boxes[count];
-            if (!layout_place_near(layout, RANDOM_CHOICE(&random, texts), boxes[i].centre, 7, 60, box))
+            if (isinf(layout_place_near(layout, RANDOM_CHOICE(&random, texts), boxes[i].centre, (label_reach){7, 60},
+                                        box)))
                 continue;
             assert_true(box->centre.x >= box->half_size.x && box->centre.y >= box->half_size.y);
             for (int other = 0; other < count; other++)
                 assert_false(overlap(box, &boxes[other]));
+            pixel edge = label_box_nearest(box, boxes[i].centre);
+            pixel midway = {(edge.x + boxes[i].centre.x) / 2, (edge.y + boxes[i].centre.y) / 2};
+            assert_false(layout_has_text_at(layout, midway));
             count++;
         }
         assert_true(count > POINTS + POINTS / 2);
