@@ -65,7 +65,7 @@ static martlet_status take_column(const char *text, void *settings)
 
 static void print_result(const core_phase *phase, const green500_result *result)
 {
-    printf("Core phase : %.6g s, with %lld readings\n", result->seconds, (long long)result->readings);
+    printf("Core phase : %.7g s, with %lld readings\n", result->seconds, (long long)result->readings);
     printf("Power      : %.6g kW\n", result->watts / 1e3);
     if (!isnan(phase->gflops))
         printf("Efficiency : %.5g GFLOP/s per watt, at %.6g GFLOP/s\n", phase->gflops / result->watts, phase->gflops);

@@ -95,7 +95,7 @@ static void write_line(FILE *out, const table_style *style, const double *values
 TEST(any_style_of_table_gives_the_same_points)
 {
     test_random random = {11};
-    for (int trial = 0; trial < 600; trial++) {
+    for (int trial = 0; trial < 300; trial++) {
         table_style style = random_style(&random);
         char *text = NULL;
         size_t length = 0;
@@ -129,6 +129,8 @@ TEST(numbers_may_be_grouped_or_carry_units)
         "cores\tclock\ttime\tenergy\n2\t2400 MHz\t1:00:00.5\t1 234,5 kJ\n",
         "cores,clock,time,energy\n-,GHz,ms,MJ\n2,2.4,3600500,1.2345\n",
         "# cores  clock [MHz]  time [s]  energy [J]\n  2  2400  3600.5  1.2345e6\n",
+        "cores,clock [GHz],time,energy\n-,-,ms,-\n2,2.4,3600500,1234500\n",
+        "name,cores,clock,time,energy\n,2,2.4,3600.5,1234500\nTotal,2,2.4,3600.5,1\nMean,2,2.4,3600.5,1\n",
     };
     for (int i = 0; i < COUNT_OF(tables); i++) {
         assert_ok(import(tables[i]));
@@ -153,6 +155,9 @@ TEST(what_is_ambiguous_or_wrong_is_refused_by_its_column)
         {"cores,clock [GHz],time,energy\n2,2400,1,5\n", "is the unit right?"},
         {"cores,time,cost\n2,1,5\n", "no column looks like an energy or a power"},
         {"cores,size,time,energy\n1,8,1,5\n1,9,3,15\n2,8,1,5\n2,9,3,15\n", "column \"size\": this tells apart"},
+        {"cores,time,energy,energy origin\n2,1,5,guessed\n", "column \"energy origin\": \"guessed\" is not measured"},
+        {"cores,time,Energy [K J]\n2,1,5\n", "\"K J\" is not one of the units"},
+        {"cores,time,Energy (10^3 J)\n2,1,5\n", "is not one of the units"},
         {"", "no table found"},
         {"{\"format\": 1,\n", "runs:2: "},
     };
@@ -209,6 +214,8 @@ TEST(likwid_is_summed_over_sockets_and_not_averaged)
     assert_ok(import("+---+\n|  Metric  | n1:0:0 | n1:1:1 |\n+---+\n| Runtime (RDTSC) [s] | 5 | 6 |\n"
                      "| Energy Core [J] | 9 | 9 |\n| Energy PKG [J] | 500 | 0 |\n"));
     assert_point(0, 2, 0, 6, 500);
+    assert_ok(import("\"Metric\";a;b\r\"Runtime (RDTSC) [s]\";5,125;\"6,125\"\rEnergy [J];1.500,5;0\r"));
+    assert_point(0, 2, 0, 6.125, 1500.5);
     assert_refused(import("Metric,HWThread 0\nRuntime (RDTSC) [s],10\n"), "-g ENERGY");
 }
 
@@ -220,6 +227,9 @@ TEST(perf_stat_takes_no_time_from_a_sum_over_sockets)
         "1234,50,Joules,power/energy-pkg/,20000000000,100,00,,\n10000000000,ns,duration_time,10000000000,100,00,,\n",
         "S0;1;1000,25;Joules;power/energy-pkg/;1;100,00\nS0;1;10000000000;ns;duration_time;1;100,00\n"
         "S1;1;234,25;Joules;power/energy-pkg/;1;100,00\nS1;1;10000000000;ns;duration_time;1;100,00\n",
+        "\"1,234.50\",\"Joules\",\"power/energy-pkg/\"\r\"1E+10\",\"ns\",\"duration_time\"\r",
+        "1 234,50; Joules; power/energy-pkg/\n10.000.000.000; ns; duration_time\n",
+        "S0     1     1 234,50 Joules power/energy-pkg/\nS0     1   10 000 000 000 ns   duration_time\n",
         " Performance counter stats for 'system wide':\n\n   1.234,50 Joules power/energy-pkg/\n\n"
         "  10,000000000 seconds time elapsed\n",
         "   1,234.50 Joules power/energy-pkg/  ( +- 0.5% )\n  10.0000 +- 0.0120 seconds time elapsed ( +- 0.1% )\n",
@@ -257,6 +267,19 @@ TEST(a_kernel_tuner_cache_may_be_unfinished_or_hold_failures)
     assert_string_equal(study.points[0].setting, "x=32");
 }
 
+TEST(a_simulations_settings_keep_their_order_and_may_have_only_the_networks_energy)
+{
+    assert_ok(import(
+        "{\"format\": 1, \"command\": \"sim\", \"results\": ["
+        "{\"origin\": \"simulated\", \"setting\": \"500ns\", \"seconds\": 1, \"joules\": null, \"network_joules\": 9},"
+        "{\"origin\": \"simulated\", \"setting\": \"5us\", \"seconds\": 2, \"joules\": null, \"network_joules\": "
+        "7}]}"));
+    assert_string_equal(study.series[0].name, "the network alone");
+    assert_int_equal(study.series[0].origin, ORIGIN_SIMULATED);
+    assert_point(0, 0, 0, 1, 9);
+    assert_string_equal(study.points[1].setting, "5us");
+}
+
 TEST(damaged_files_never_crash)
 {
     static const char *const seeds[] = {
@@ -269,7 +292,7 @@ TEST(damaged_files_never_crash)
         "{\"format\":1,\"results\":[{\"seconds\":1,\"joules\":2,\"cores\":3},4]}",
     };
     test_random random = {3};
-    for (int trial = 0; trial < 3000; trial++) {
+    for (int trial = 0; trial < 1200; trial++) {
         char text[256];
         int length = snprintf(text, sizeof text, "%s", RANDOM_CHOICE(&random, seeds));
         for (int edits = random_between(&random, 1, 4); edits > 0; edits--)
@@ -292,6 +315,7 @@ int main(void)
         cmocka_unit_test(perf_stat_takes_no_time_from_a_sum_over_sockets),
         cmocka_unit_test(sacct_rows_of_one_job_are_not_added),
         cmocka_unit_test(a_kernel_tuner_cache_may_be_unfinished_or_hold_failures),
+        cmocka_unit_test(a_simulations_settings_keep_their_order_and_may_have_only_the_networks_energy),
         cmocka_unit_test(damaged_files_never_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

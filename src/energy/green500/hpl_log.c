@@ -1,7 +1,6 @@
 #include "energy/green500/hpl_log.h"
 
 #include "base/memory.h"
-#include "base/text_file.h"
 #include "energy/import/table.h"
 
 #include <math.h>
@@ -62,7 +61,7 @@ martlet_status hpl_log_read(const char *path, hpl_log *log)
 {
     *log = (hpl_log){0};
     char *text = NULL;
-    martlet_status status = text_file_read(path, TABLE_LARGEST_FILE, &text);
+    martlet_status status = table_read_file(path, &text);
     if (status == MARTLET_OK)
         status = read_text(text, path, log);
     free(text);

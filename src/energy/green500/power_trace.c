@@ -1,7 +1,6 @@
 #include "energy/green500/power_trace.h"
 
 #include "base/memory.h"
-#include "base/text_file.h"
 #include "energy/import/cell.h"
 #include "energy/import/formats.h"
 #include "energy/median.h"
@@ -41,13 +40,21 @@ static martlet_status find_time(trace_reader *reader)
     return MARTLET_OK;
 }
 
+static bool has_number(const text_table *table, int column)
+{
+    for (int64_t row = 1; row < table->count; row++)
+        if (cell_is_numeric(table_cell(table, row, column)))
+            return true;
+    return false;
+}
+
 static martlet_status find_only_other(trace_reader *reader)
 {
     const text_table *table = &reader->table;
     int found = 0;
     for (int column = 0; column < table->rows[0].count; column++)
         if (column != reader->time && *table_cell(table, 0, column) && !is_about_time(table, column) &&
-            cell_is_numeric(table_cell(table, 1, column)))
+            has_number(table, column))
             reader->value.index = column, found++;
     reader->is_unnamed = true;
     return found == 1 ? MARTLET_OK : columns_refuse_missing(table, "the power or the energy", "power");
@@ -154,7 +161,7 @@ martlet_status power_trace_read(const char *path, const trace_options *options, 
     *trace = (power_trace){0};
     trace_reader reader = {{path}, options};
     char *text = NULL;
-    martlet_status status = text_file_read(path, TABLE_LARGEST_FILE, &text);
+    martlet_status status = table_read_file(path, &text);
     if (status == MARTLET_OK)
         status = read_text(text, &reader, trace);
     table_destroy(&reader.table);

@@ -41,7 +41,7 @@ static bool read_calendar(const char *text, const char *format, timestamp *time)
     int day = parts.tm_mday;
     *time = (timestamp){(double)timegm(&parts)};
     rest = add_fraction(rest, &time->seconds);
-    rest += strspn(rest, " \r\n");
+    rest += strspn(rest, " \t");
     double offset = 0;
     time->has_zone = *rest && read_offset(rest, &offset);
     time->seconds -= offset;
@@ -59,13 +59,25 @@ static bool read_unix(const char *text, timestamp *time)
     return true;
 }
 
+/* Only if just one order of day and month gives a date, or both give the same. */
+static bool read_slashed(const char *text, timestamp *time)
+{
+    timestamp month_first;
+    if (!read_calendar(text, "%m/%d/%Y %T", &month_first))
+        return read_calendar(text, "%d/%m/%Y %T", time);
+    if (read_calendar(text, "%d/%m/%Y %T", time) && time->seconds != month_first.seconds)
+        return false;
+    *time = month_first;
+    return true;
+}
+
 martlet_status timestamp_parse(const char *text, timestamp *time)
 {
     static const char *const formats[] = {
         "%Y-%m-%d %T", "%Y-%m-%dT%T", "%Y/%m/%d %T", "%d.%m.%Y %T", "%a %b %d %T %Y", "%d %b %Y %T", "%d-%b-%Y %T",
     };
     text += strspn(text, " ");
-    if (read_unix(text, time))
+    if (read_unix(text, time) || read_slashed(text, time))
         return MARTLET_OK;
     for (int i = 0; i < COUNT_OF(formats); i++)
         if (read_calendar(text, formats[i], time))

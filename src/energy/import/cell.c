@@ -164,6 +164,13 @@ static martlet_status read_quantity(const char *text, char table_mark, column_ro
     return MARTLET_OK;
 }
 
+double cell_number(const char *text, char mark)
+{
+    double value = NAN;
+    const char *rest = "";
+    return read_number(text, mark, &value, &rest) == MARTLET_OK && !*rest ? value : NAN;
+}
+
 martlet_status cell_read(const text_table *table, int64_t row, int column, column_role role, double unit, double *value)
 {
     const char *text = table_cell(table, row, column);

@@ -12,6 +12,9 @@ bool cell_is_numeric(const char *text);
 /* The decimal mark that this number alone proves, or 0: 1,5 and 1.234,5 prove a comma, and 1,234 proves nothing. */
 char cell_decimal_mark(const char *text);
 
+/* NaN unless it is a bare number. `mark` is its decimal mark where it does not prove one. */
+double cell_number(const char *text, char mark);
+
 /*
  * Reads a number with any unit after it, or for a time also [days-]hours:minutes:seconds. `unit` is the size of the
  * column's, for a cell that has none. A cell that is empty, or says that it is, gives NaN.

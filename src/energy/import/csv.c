@@ -1,4 +1,5 @@
 /* Tables as people and spreadsheets save them. */
+#include "base/arith.h"
 #include "energy/import/cell.h"
 #include "energy/import/formats.h"
 #include "energy/import/heading.h"
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The header must be within this much of the start. */
 enum { TRIAL_BYTES = 32 << 10 };
@@ -43,8 +45,8 @@ static void split(const char *text, size_t most_bytes, char separator, text_tabl
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);
     for (const char *line = text; *line && (size_t)(line - text) < most_bytes; reader.line++) {
-        size_t length = strcspn(line, "\r\n");
-        length += strncmp(line + length, "\r\n", 2) == 0 ? 2 : line[length] != '\0';
+        size_t length = strcspn(line, "\n");
+        length += line[length] != '\0';
         if (csv_parse(&parser, line, length, take_cell, end_row, &reader) != length)
             table->is_out_of_memory = true;
         line += length;
@@ -66,6 +68,11 @@ static int count_cells(const text_table *table, int64_t row, bool (*counts)(cons
     return count;
 }
 
+static bool is_name(const char *cell)
+{
+    return *cell && strcmp(cell, "-") != 0 && !heading_is_unit(cell);
+}
+
 static bool is_comment(const text_table *table, int64_t row)
 {
     return *table_cell(table, row, 0) == '#';
@@ -82,7 +89,7 @@ static int64_t find_header(const text_table *table)
             return header;
         bool is_below_comment = header >= 0 && is_comment(table, header) && !is_comment(table, row);
         bool is_candidate = filled >= 2 && 2 * count_cells(table, row, cell_is_numeric) < filled;
-        bool is_fuller = filled >= fullest && count_cells(table, row, heading_is_unit) < filled - 1;
+        bool is_fuller = filled >= fullest && count_cells(table, row, is_name) > 1;
         if (is_candidate && (is_fuller || header < 0 || is_below_comment))
             header = row, fullest = filled;
     }
@@ -111,6 +118,39 @@ static bool is_content(const text_table *table, int64_t row, const void *header_
     int filled = count_cells(table, row, is_filled);
     bool is_repeat = strcmp(table_cell(table, row, 1), table_cell(table, 0, 1)) == 0 && *table_cell(table, 0, 1);
     return !is_comment(table, row) && !is_repeat && (filled > 1 || count_cells(table, row, cell_is_numeric) > 0);
+}
+
+static bool starts_like_summary(const text_table *table, int64_t row)
+{
+    static const char *const words[] = {"total",   "totals", "grand total", "sum", "mean",
+                                        "average", "median", "min",         "max"};
+    for (int i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(table_cell(table, row, 0), words[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_above(const text_table *table, int64_t row, const void *end)
+{
+    (void)table;
+    return row < *(const int64_t *)end;
+}
+
+static bool names_another_row(const text_table *table, int64_t row)
+{
+    for (int64_t other = 1; other < row; other++)
+        if (strcmp(table_cell(table, other, 0), table_cell(table, row, 0)) == 0)
+            return true;
+    return false;
+}
+
+/* A spreadsheet's sums and means, under the runs. A word that recurs is a label. */
+static void drop_summaries(text_table *table)
+{
+    int64_t end = table->count;
+    while (end > 2 && starts_like_summary(table, end - 1) && !names_another_row(table, end - 1))
+        end--;
+    table_keep_rows(table, is_above, &end);
 }
 
 static void append_unit(text_table *table, int column, const char *unit)
@@ -206,6 +246,7 @@ martlet_status csv_read(char *text, text_table *table)
     if (separator == ' ')
         rejoin_units(table);
     absorb_unit_row(table);
+    drop_summaries(table);
     table->decimal_mark = find_decimal_mark(table, separator);
     return check_widths(table, separator);
 }

@@ -32,7 +32,7 @@ static const char fillers[] = " total avg average mean median num number of in t
 
 /* A column with one of these is about a quantity, but is not that quantity. */
 static const char qualifiers[] = " limit cap idle std stddev stdev sd dev err error min max uncore mem memory dram "
-                                 "delay product efficiency start end stamp ";
+                                 "delay product efficiency start end stamp origin ";
 
 enum { MOST_WORDS = 12, WORD_BYTES = 32 };
 
@@ -132,6 +132,13 @@ bool heading_is_unit(const char *heading)
     return split.count == 1 && is_any_unit(split.words[0]);
 }
 
+/* As in [k J] or [1000 J]. */
+static bool is_multiplier(const char *word, bool is_bracketed)
+{
+    return is_listed(" k m g kilo mega giga milli micro thousand million ", word) ||
+           (is_bracketed && strpbrk(word, "0123456789") && strspn(word, "0123456789exEX") == strlen(word));
+}
+
 martlet_status heading_unit(const char *heading, column_role role, double *size)
 {
     *size = 0;
@@ -139,6 +146,9 @@ martlet_status heading_unit(const char *heading, column_role role, double *size)
     for (int i = split.count - 1; i >= 0; i--) {
         if (!is_unit_of(split.words[i], role))
             continue;
+        if (i > 0 && is_multiplier(split.words[i - 1], split.is_bracketed[i - 1]))
+            return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%s %s\" is not one of the units %s", split.words[i - 1],
+                                split.words[i], roles[role].units);
         if (is_milli_or_mega(split.words[i]) && split.count > 1 && !strpbrk(heading, "abcdefghijklmnopqrstuvwxyz"))
             return refuse_prefix(split.words[i]);
         return unit_size(split.words[i], role, size);

@@ -2,7 +2,6 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
-#include "base/text_file.h"
 #include "energy/import/cell.h"
 #include "energy/import/formats.h"
 #include "energy/import/runs.h"
@@ -99,7 +98,7 @@ static martlet_status read_file(const char *path, const import_options *options,
 {
     char *text = NULL;
     text_table table = {.path = path};
-    martlet_status status = text_file_read(path, TABLE_LARGEST_FILE, &text);
+    martlet_status status = table_read_file(path, &text);
     if (status == MARTLET_OK)
         status = read_text(text, options, file, &table, list);
     table_destroy(&table);
@@ -148,15 +147,37 @@ static operating_point merge_repeats(const imported_run *runs, int count, double
     return point;
 }
 
-static martlet_status group(const run_list *list, double *scratch, energy_study *study)
+static int compare_places(const void *a, const void *b)
 {
+    const imported_run *left = a;
+    const imported_run *right = b;
+    int order = runs_compare_but_for_setting(left, right);
+    order = order != 0 ? order : left->file - right->file;
+    return order != 0 ? order : (left->row > right->row) - (left->row < right->row);
+}
+
+/* Leaves one run for each point. Settings keep the order of their first rows, since 500 ns comes before 5 us. */
+static void merge_all_repeats(run_list *list, double *scratch)
+{
+    int64_t kept = 0;
+    for (int64_t first = 0, end = 0; first < list->count; first = end) {
+        imported_run merged = list->runs[first];
+        for (; end < list->count && runs_compare(&merged, &list->runs[end]) == 0; end++)
+            merged.row = min64(merged.row, list->runs[end].row);
+        merged.point = merge_repeats(&list->runs[first], (int)(end - first), scratch);
+        list->runs[kept++] = merged;
+    }
+    list->count = kept;
+    qsort(list->runs, list->count, sizeof *list->runs, compare_places);
+}
+
+static martlet_status group(run_list *list, double *scratch, energy_study *study)
+{
+    merge_all_repeats(list, scratch);
     MARTLET_TRY(MEMORY_NEW(study->points, list->count));
     operating_point *next = study->points;
     energy_series *series = NULL;
-    for (int64_t first = 0, end = 0; first < list->count; first = end) {
-        const imported_run *run = &list->runs[first];
-        while (end < list->count && runs_compare(run, &list->runs[end]) == 0)
-            end++;
+    for (const imported_run *run = list->runs; run < list->runs + list->count; run++) {
         if (!series || strcmp(series->name, run->series) != 0 || series->origin != run->origin) {
             if (study->count == MOST_SERIES)
                 return MARTLET_FAIL(MARTLET_BAD_INPUT, "more than the limit of %d series; keep some with --where",
@@ -165,7 +186,7 @@ static martlet_status group(const run_list *list, double *scratch, energy_study 
             *series = (energy_series){.origin = run->origin, .points = next};
             memcpy(series->name, run->series, LABEL_BYTES);
         }
-        *next++ = merge_repeats(run, (int)(end - first), scratch);
+        *next++ = run->point;
         series->count++;
     }
     return MARTLET_OK;

@@ -9,8 +9,8 @@ enum { MOST_CONDITIONS = 32, MOST_SERIES = 64 };
 
 typedef struct {
     column_choices columns;
-    const char
-        *conditions[MOST_CONDITIONS + 1]; /* each NAME=VALUE, and then NULL; those on one column are alternatives */
+    /* Each is NAME=VALUE, and then comes NULL. Those on one column are alternatives. */
+    const char *conditions[MOST_CONDITIONS + 1];
     int condition_count;
     bool allows_no_energy; /* runs that have only a time are kept */
 } import_options;

@@ -1,4 +1,5 @@
 /* The metric tables of likwid-perfctr and likwid-mpirun, drawn or as CSV: a row for each that has an energy. */
+#include "energy/import/cell.h"
 #include "energy/import/formats.h"
 
 #include <math.h>
@@ -21,22 +22,25 @@ bool likwid_recognises(const char *text)
     return strstr(text, "Runtime (RDTSC) [s]");
 }
 
-static char *next_cell(char **line)
+/* A spreadsheet may have saved it again, with other separators and with quotes. */
+static char *next_cell(char **line, char separator)
 {
-    char *cell = strsep(line, "|,");
-    cell += strspn(cell, " ");
-    for (char *end = cell + strlen(cell); end > cell && strchr(" \r", end[-1]);)
+    char *cell = *line + strspn(*line, " ");
+    char *quote = *cell == '"' ? strchr(++cell, '"') : NULL;
+    *line = quote ? quote : cell;
+    strsep(line, (char[]){separator, '\0'});
+    for (char *end = cell + strlen(cell); end > cell && strchr(" \"", end[-1]);)
         *--end = '\0';
     return cell;
 }
 
-static metric_values read_values(char *line)
+static metric_values read_values(char *line, char separator)
 {
     metric_values values = {0};
     while (line) {
-        const char *cell = next_cell(&line);
-        double value = strtod(cell, NULL);
-        values.count += *cell != '\0';
+        const char *cell = next_cell(&line, separator);
+        double value = cell_number(cell, separator == ';' && strchr(cell, ',') ? ',' : '.');
+        values.count += !isnan(value) || strcmp(cell, "-") == 0;
         if (value > 0 && isfinite(value)) {
             values.sum += value;
             values.most = fmax(values.most, value);
@@ -81,8 +85,10 @@ martlet_status likwid_read(char *text, text_table *table)
     const char *next_region = "";
     for (int number = 1; text; number++) {
         char *line = strsep(&text, "\n");
-        line += strncmp(line, "TABLE,", 6) == 0 ? 6 : *line == '|';
-        const char *name = next_cell(&line);
+        char separator = line[strcspn(line, "|,;\t")];
+        const char *name = next_cell(&line, separator);
+        if (line && (!*name || strcmp(name, "TABLE") == 0))
+            name = next_cell(&line, separator);
         if (strncmp(name, "Region ", 7) == 0 && strcmp(name, "Region Info") != 0 && line && strstr(line, "Group")) {
             next_region = name + 7;
         } else if (strncmp(name, "Region: ", 8) == 0) {
@@ -92,7 +98,7 @@ martlet_status likwid_read(char *text, text_table *table)
             run = (likwid_run){number, .mhz = NAN, .package = NAN};
             region = next_region;
         } else {
-            take_metric(name, read_values(line), &run);
+            take_metric(name, read_values(line, separator), &run);
         }
     }
     add_run(&run, region, table);

@@ -1,9 +1,10 @@
 /* The output of perf stat, plain or with -x, in any locale: a row for each run. */
+#include "energy/import/cell.h"
 #include "energy/import/formats.h"
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Each is a sum over the run's lines, which may be by socket or by interval. */
@@ -18,29 +19,50 @@ bool perf_stat_recognises(const char *text)
     return strstr(text, "Joules") && strstr(text, "power/energy-");
 }
 
+static const char *back_over(const char *line, const char *at, const char *bytes)
+{
+    while (at > line && strchr(bytes, at[-1]))
+        at--;
+    return at;
+}
+
+static const char *back_to(const char *line, const char *at, char byte)
+{
+    while (at > line && at[-1] != byte)
+        at--;
+    return at;
+}
+
+/* Plain output sets its numbers off by two spaces or more, and may group their digits by one. */
+static const char *start_of_plain(const char *line, const char *end)
+{
+    const char *start = back_to(line, end, ' ');
+    while (start > line + 1 && isdigit((unsigned char)start[-2]) && strspn(start, "0123456789") == 3)
+        start = back_to(line, start - 1, ' ');
+    return start;
+}
+
 /*
  * The number just before a word; NaN if there is none. With -x, a decimal comma looks like the separator, so it is
- * read backwards: perf gives each such number decimals, and groups thousands only in its plain output.
+ * read backwards: perf gives each such number decimals.
  */
 static double number_before(const char *line, const char *word, bool has_decimals)
 {
     const char *end = strstr(line, word);
-    if (!end || end == line)
+    if (!end)
         return NAN;
-    bool is_plain = *--end == ' ';
-    while (end > line && end[-1] == ' ')
-        end--;
-    double value = 0;
-    double place = 1;
-    for (const char *at = end; at > line; at--) {
-        if (isdigit(at[-1]))
-            value += place * (at[-1] - '0'), place *= 10;
-        else if (has_decimals && strchr(".,", at[-1]))
-            value /= place, place = 1, has_decimals = false;
-        else if (!is_plain || at[-1] == ' ')
-            break;
-    }
-    return end > line && isdigit(end[-1]) ? value : NAN;
+    end = back_over(line, end, " \"");
+    char separator = (char)(end > line && strchr(",;|:\t", end[-1]) ? *--end : ' ');
+    if (end > line && end[-1] == '"')
+        separator = *--end;
+    const char *start = separator == ' ' ? start_of_plain(line, end) : back_to(line, end, separator);
+    if (has_decimals && separator == ',' && start > line && !memchr(start, '.', end - start))
+        start = back_to(line, start - 1, ',');
+    char text[64];
+    snprintf(text, sizeof text, "%.*s", (int)(end - start), start);
+    const char *last_mark = back_over(text, text + strlen(text), "0123456789");
+    bool ends_in_comma = last_mark > text && last_mark[-1] == ',';
+    return cell_number(text, ends_in_comma == has_decimals ? ',' : '.');
 }
 
 static void add_if_found(double *sum, double value)

@@ -35,6 +35,16 @@ static void describe_linpack(const json_t *record, json_t *row)
                     json_sprintf("NB %.0f, %.0fx%.0f", number_at(row, "nb"), number_at(row, "p"), number_at(row, "q")));
 }
 
+/* A study of the network alone has no other energy. */
+static void describe_simulation(json_t *row)
+{
+    set_default(row, "clock", json_real(number_at(row, "ghz")));
+    if (number_at(row, "joules") > 0 || number_at(row, "network_joules") <= 0)
+        return;
+    json_object_set(row, "joules", json_object_get(row, "network_joules"));
+    set_default(row, "series", json_string("the network alone"));
+}
+
 /* A sweep's runs are grouped by the clock that they asked for, which is the one that a user can set. */
 static json_t *describe_run(const json_t *record, json_t *result)
 {
@@ -46,8 +56,10 @@ static json_t *describe_run(const json_t *record, json_t *result)
         set_default(row, "cores", json_real(number_at(input, "ranks") * number_at(input, "threads")));
     if (says(record, "command", "sweep"))
         json_object_set(row, "clock", json_object_get(result, "requested_ghz"));
-    else if (number_at(result, "ghz") > 0)
-        json_object_set_new(row, "clock", json_real(round(20 * number_at(result, "ghz")) / 20));
+    else if (says(result, "origin", "simulated"))
+        describe_simulation(row);
+    else if (number_at(result, "ghz") > 0) /* a mean of samples, so rounded for runs at one setting to agree */
+        set_default(row, "clock", json_real(round(20 * number_at(result, "ghz")) / 20));
     if (says(result, "origin", "simulated"))
         json_object_set_new(row, "energy_origin", json_string("simulated"));
     return row;

@@ -123,9 +123,19 @@ static void read_labels(const run_reader *reader, imported_run *run)
     if (!has(reader, ROLE_CORES) && !has(reader, ROLE_CLOCK) && !has(reader, ROLE_SETTING) &&
         !has(reader, ROLE_SERIES) && !has(reader, ROLE_REPEAT) && table->count > 2)
         snprintf(run->point.setting, LABEL_BYTES, "run %d", (int)run->row);
-    for (energy_origin origin = 0; origin < ORIGIN_KINDS; origin++)
-        if (strcasecmp(table_cell(table, run->row, reader->columns[ROLE_ORIGIN].index), origin_name(origin)) == 0)
-            run->origin = origin;
+}
+
+/* An unknown word must not pass for a measurement. */
+static martlet_status read_origin(const run_reader *reader, imported_run *run)
+{
+    int column = reader->columns[ROLE_ORIGIN].index;
+    const char *word = table_cell(reader->table, run->row, column);
+    word = strcasecmp(word, "modeled") == 0 ? origin_name(ORIGIN_MODELLED) : word;
+    for (run->origin = 0; run->origin < ORIGIN_KINDS; run->origin++)
+        if (!*word || strcasecmp(word, origin_name(run->origin)) == 0)
+            return MARTLET_OK;
+    return table_blame(reader->table, run->row, column,
+                       MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not measured, modelled or simulated", word));
 }
 
 static martlet_status read_row(const run_reader *reader, int64_t row, int file, run_list *list)
@@ -153,7 +163,7 @@ static martlet_status read_row(const run_reader *reader, int64_t row, int file, 
         .row = row,
     };
     read_labels(reader, run);
-    return MARTLET_OK;
+    return read_origin(reader, run);
 }
 
 static int compare_numbers(double a, double b)
@@ -161,21 +171,20 @@ static int compare_numbers(double a, double b)
     return (a > b) - (a < b);
 }
 
+int runs_compare_but_for_setting(const imported_run *left, const imported_run *right)
+{
+    int order = strverscmp(left->series, right->series);
+    order = order != 0 ? order : compare_numbers(left->origin, right->origin);
+    order = order != 0 ? order : compare_numbers(left->point.cores, right->point.cores);
+    return order != 0 ? order : compare_numbers(left->point.ghz, right->point.ghz);
+}
+
 int runs_compare(const void *a, const void *b)
 {
     const imported_run *left = a;
     const imported_run *right = b;
-    const int orders[] = {
-        strverscmp(left->series, right->series),
-        compare_numbers(left->origin, right->origin),
-        compare_numbers(left->point.cores, right->point.cores),
-        compare_numbers(left->point.ghz, right->point.ghz),
-        strverscmp(left->point.setting, right->point.setting),
-    };
-    for (int i = 0; i < COUNT_OF(orders); i++)
-        if (orders[i] != 0)
-            return orders[i];
-    return 0;
+    int order = runs_compare_but_for_setting(left, right);
+    return order != 0 ? order : strcmp(left->point.setting, right->point.setting);
 }
 
 /* Whether a column names kinds of run, as a second row with this row's value shows; a reading would not recur. */

@@ -27,6 +27,7 @@ martlet_status runs_read(const text_table *table, const column_choices *choices,
 
 /* For qsort: by series, and then by setting. 0 for repeats. */
 int runs_compare(const void *a, const void *b);
+int runs_compare_but_for_setting(const imported_run *left, const imported_run *right);
 
 /* Any bytes, as one line of UTF-8 that fits. */
 void label_set(char label[LABEL_BYTES], const char *text);

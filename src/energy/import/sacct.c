@@ -15,7 +15,7 @@ bool sacct_recognises(const char *text)
 static void add_fixed_row(const char *line, int number, const char *rule, text_table *table)
 {
     table_add_row(table, number);
-    size_t length = strcspn(line, "\r");
+    size_t length = strlen(line);
     for (size_t at = strspn(rule, " "); rule[at] == '-' && at < length; at += strspn(rule + at, " ")) {
         size_t end = at + strspn(rule + at, "-");
         size_t first = at + strspn(line + at, " ");

@@ -1,12 +1,24 @@
 #include "energy/import/table.h"
 
 #include "base/memory.h"
+#include "base/text_file.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+martlet_status table_read_file(const char *path, char **text)
+{
+    MARTLET_TRY(text_file_read(path, TABLE_LARGEST_FILE, text));
+    char *kept = *text;
+    for (const char *next = *text; *next; next++)
+        if (*next != '\r' || next[1] != '\n')
+            *kept++ = (char)(*next == '\r' ? '\n' : *next);
+    *kept = '\0';
+    return MARTLET_OK;
+}
 
 void table_add_row(text_table *table, int line)
 {

@@ -41,6 +41,9 @@ typedef struct {
     bool is_out_of_memory;         /* after which additions do nothing */
 } text_table;
 
+/* A whole file, with every line end as \n. The caller frees the text, even on failure. */
+martlet_status table_read_file(const char *path, char **text);
+
 void table_add_row(text_table *table, int line);
 
 /* These add a cell to the last row. A number that is not finite gives an empty one. */
