@@ -128,6 +128,7 @@ static martlet_status report(energy_run *run)
     energy_print_domains(&run->total);
     print_regions(run->reports.regions);
     fflush(stdout);
+    energy_note_launcher(run->call, "martlet energy");
     if (run->reports.is_whole)
         energy_explain(run->call, &run->total);
     else

@@ -1,5 +1,6 @@
 #include "cli/energy_text.h"
 
+#include "base/arith.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -52,6 +53,15 @@ static energy_phrase describe_faults(const energy_reading *reading)
     if (count > 1)
         snprintf(phrase.text + used, sizeof phrase.text - used, " (%d counters failed in all)", count);
     return phrase;
+}
+
+void energy_note_launcher(const invocation *call, const char *better)
+{
+    static const char *const launchers[] = {"mpirun", "mpiexec", "srun", "aprun", "jsrun"};
+    for (int i = 0; i < COUNT_OF(launchers); i++)
+        if (strncmp(basename(call->program[0]), launchers[i], strlen(launchers[i])) == 0)
+            command_note(call, "Only this node is metered. If the job has others, use: %s ... %s -- PROGRAM",
+                         launchers[i], better);
 }
 
 void energy_explain(const invocation *call, const energy_reading *reading)

@@ -18,4 +18,7 @@ void energy_print_domains(const energy_reading *reading);
 /* Notes on what is missing or doubtful, with the remedy. */
 void energy_explain(const invocation *call, const energy_reading *reading);
 
+/* If the program is a launcher, says that its other nodes are not seen, and what to put after it. */
+void energy_note_launcher(const invocation *call, const char *better);
+
 #endif

@@ -6,6 +6,7 @@
 #include "cli/energy_text.h"
 #include "cli/metering.h"
 #include "cli/zplot_output.h"
+#include "energy/sweep/template.h"
 #include "node/cgroup.h"
 #include "node/launcher.h"
 
@@ -93,6 +94,16 @@ static json_t *list_json(const value_list *list)
     return values;
 }
 
+static martlet_status check_source_of_energy(const invocation *call)
+{
+    if (!template_has(call->program, "{record}"))
+        energy_note_launcher(call, "martlet energy --json {record}");
+    else if (call->machine_path)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                            "with {record}, the energy is the command's own, so give --machine to the command");
+    return MARTLET_OK;
+}
+
 static martlet_status prepare(sweep_run *run)
 {
     const sweep_settings *settings = run->settings;
@@ -101,6 +112,7 @@ static martlet_status prepare(sweep_run *run)
     MARTLET_TRY(journal_recover(sysfs_root(), &has_restored));
     if (has_restored)
         command_note(run->call, "The clocks that a killed sweep left are now restored.");
+    MARTLET_TRY(check_source_of_energy(run->call));
     MARTLET_TRY(metering_read_machine(run->call, false, &run->metering));
     *runner = (sweep_runner){sysfs_root(), &settings->request, run->metering.machine};
     MARTLET_TRY(sweep_plan_create(&settings->request, runner->sysfs, &runner->plan));
@@ -110,6 +122,7 @@ static martlet_status prepare(sweep_run *run)
         RECORD_OBJECT({"program", record_words(run->call->program)}, {"cores", list_json(&runner->plan.cores)},
                       {"clocks", list_json(&runner->plan.clocks)}, {"gpus", json_integer(runner->plan.control.gpus)},
                       {"repeats", json_integer(settings->repeats)}, {"machine", metering_machine_json(&run->metering)});
+    json_object_set_new(input, "executables", sweep_stamp_executables(run->call->program));
     json_object_update_new(input, zplot_limits_json(&settings->limits));
     MARTLET_TRY(sweep_log_open(settings->out, input, &runner->log));
     return sweep_begin(runner);
@@ -134,7 +147,8 @@ static void note_run(const sweep_run *run, sweep_point point, int done, int tota
     if (got.ghz > 0)
         snprintf(achieved, sizeof achieved, "; it ran at %.3g GHz%s", got.ghz,
                  point.ghz > 0 && fabs(got.ghz / point.ghz - 1) > 0.05 ? ", not as asked" : "");
-    bool is_modelled = run->runner.reading.nodes > 0 && run->runner.reading.origin == ORIGIN_MODELLED;
+    const char *origin = json_string_value(json_object_get(sweep_log_find(&run->runner.log, point), "energy_origin"));
+    bool is_modelled = origin && strcmp(origin, origin_name(ORIGIN_MODELLED)) == 0;
     command_note(run->call, "[%d/%d] %s: %s, %s%s%s", done, total,
                  zplot_name_setting("", &(operating_point){point.cores, point.ghz}).text,
                  units_format_prefixed(got.seconds, 4, "s").text,

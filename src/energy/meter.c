@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Polls are spaced out to keep within a share of one core, however slow a driver is. */
-static const double core_share = 0.003;
+static const double core_share = 0.002;
 static const double shortest_interval = 0.05;
 static const double longest_interval = 5;
 

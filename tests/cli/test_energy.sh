@@ -68,6 +68,9 @@ test_the_programs_status_and_signals_pass_through() {
     expect 143 martlet energy -- sh -c 'kill -TERM $PPID; exec sleep 30'
     has out '^Time '
     expect 2 martlet energy true
+    ln -s "$(type -P true)" srun
+    expect 0 martlet energy -- ./srun
+    has err 'Only this node is metered'
 }
 
 test_an_mpi_program_keeps_its_mpi_and_its_node_is_counted_once() {

@@ -45,6 +45,12 @@ test_a_template_sweep_finds_the_best_clock_between_its_points_and_checks_it() {
     has sweep.out/zplot.svg 'least energy'
     expect 0 martlet zplot sweep.out/sweep.json --max-slowdown 70% --quiet
     has out '^Recommended  : 4 cores at 2.4 GHz.*by the model$'
+    echo '# rebuilt' >>textbook
+    expect 2 martlet sweep --cores 1 --clocks 1 -- ./textbook '{cores}' '{ghz}' '{record}'
+    has err 'differs in its executables'
+    write_machine
+    expect 2 martlet sweep --machine machine.lua -- true '{record}'
+    has err 'give --machine to the command'
 }
 
 test_cores_and_clocks_are_set_and_put_back() {

@@ -8,11 +8,28 @@
 #include <fcntl.h>
 #include <math.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+static void stamp_if_executable(const char *path, json_t *stamps)
+{
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && (file.st_mode & S_IXUSR))
+        json_array_append_new(stamps, RECORD_OBJECT({"file", record_text(path)}, {"bytes", json_integer(file.st_size)},
+                                                    {"modified", json_integer(file.st_mtime)}));
+}
+
+json_t *sweep_stamp_executables(const char *const *words)
+{
+    json_t *stamps = json_array();
+    for (; *words; words++)
+        stamp_if_executable(*words, stamps);
+    return stamps;
+}
 
 static martlet_status take_over_earlier(const json_t *earlier, sweep_log *log)
 {
-    static const char *const keys[] = {"program", "gpus", "machine"};
+    static const char *const keys[] = {"program", "executables", "gpus", "machine"};
     json_t *results = json_object_get(earlier, "results");
     if (!json_is_array(results) ||
         !json_equal(json_object_get(earlier, "command"), json_object_get(log->record, "command")))

@@ -20,7 +20,10 @@ typedef struct {
     int lock; /* 0 if it holds none */
 } sweep_log;
 
-/* Takes over `input`. An earlier record must have the same command, GPUs and machine. To be closed even on failure. */
+/* The sizes and times of those that a command names by their paths, so that two builds' runs are never mixed. */
+json_t *sweep_stamp_executables(const char *const *words);
+
+/* Takes over `input`. An earlier record must be of the same program and machine. To be closed even on failure. */
 martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log);
 void sweep_log_close(sweep_log *log);
 
