@@ -8,12 +8,32 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     list(APPEND MARTLET_ISAS NEON)
 endif()
 
+# Adds sources to a library, compiled with further flags.
+function(martlet_add_variant library variant flags)
+    add_library(${library}_${variant} OBJECT ${ARGN})
+    target_compile_options(${library}_${variant} PRIVATE ${flags})
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:${library}_${variant}>)
+endfunction()
+
 # Adds kernel sources to a library, compiled once for each instruction set.
 function(martlet_add_kernels library)
     foreach(isa IN LISTS MARTLET_ISAS)
-        add_library(${library}_${isa} OBJECT ${ARGN})
-        target_compile_definitions(${library}_${isa} PRIVATE SIMD_${isa})
-        target_compile_options(${library}_${isa} PRIVATE ${MARTLET_FLAGS_${isa}})
-        target_sources(${library} PRIVATE $<TARGET_OBJECTS:${library}_${isa}>)
+        martlet_add_variant(${library} ${isa} "-DSIMD_${isa};${MARTLET_FLAGS_${isa}}" ${ARGN})
     endforeach()
+endfunction()
+
+# The same, in FP64 and again in FP32.
+function(martlet_add_kernels_in_both_formats library)
+    foreach(format IN ITEMS FP64 FP32)
+        foreach(isa IN LISTS MARTLET_ISAS)
+            martlet_add_variant(${library} ${isa}_${format} "-DSIMD_${isa};-DCOMPILING_${format};${MARTLET_FLAGS_${isa}}" ${ARGN})
+        endforeach()
+    endforeach()
+endfunction()
+
+function(martlet_add_bf16_kernels library)
+    if(AVX512 IN_LIST MARTLET_ISAS)
+        set(flags -DSIMD_AVX512 -DCOMPILING_FP32 -DCOMPILING_BF16 ${MARTLET_FLAGS_AVX512} -mavx512bw -mavx512bf16)
+        martlet_add_variant(${library} BF16 "${flags}" ${ARGN})
+    endif()
 endfunction()

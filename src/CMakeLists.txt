@@ -12,20 +12,28 @@ add_library(martlet_node STATIC
     node/accelerator.c node/accelerator_set.c node/plugin.c
     node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
     node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c)
-martlet_add_kernels(martlet_node node/peak_kernel.c)
+martlet_add_kernels_in_both_formats(martlet_node node/peak_kernel.c)
+martlet_add_bf16_kernels(martlet_node node/peak_kernel.c)
 target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 # The schedules are built without OpenMP, and know no device.
 add_library(martlet_linpack STATIC
     linpack/benchmark.c linpack/broadcast.c linpack/check.c linpack/distribution.c linpack/factorise.c linpack/grid.c
-    linpack/hpl_dat.c linpack/layout.c linpack/pivot_exchange.c linpack/plan.c linpack/row_swap.c linpack/solver.c
+    linpack/hpl_dat.c linpack/layout.c linpack/pivot_exchange.c linpack/plan.c linpack/refine.c linpack/row_swap.c linpack/solver.c
     linpack/substitute.c linpack/suite.c linpack/swap_plan.c linpack/system.c linpack/waiting.c)
+martlet_add_kernels(martlet_linpack linpack/system_kernel.c)
 target_link_libraries(martlet_linpack PUBLIC martlet_node)
 
-add_library(martlet_linpack_cpu STATIC
-    linpack/cpu/blas.c linpack/cpu/generate.c linpack/cpu/leaf.c linpack/cpu/matrix.c linpack/cpu/panel.c
-    linpack/cpu/probe.c linpack/cpu/rows.c linpack/cpu/table.c linpack/cpu/update.c linpack/cpu/vectors.c)
-martlet_add_kernels(martlet_linpack_cpu linpack/cpu/strip_kernels.c linpack/cpu/tile_kernels.c)
+add_library(martlet_linpack_cpu STATIC linpack/cpu/blas.c linpack/cpu/choice.c linpack/cpu/probe.c linpack/cpu/sums.c)
+foreach(format IN ITEMS FP64 FP32)
+    martlet_add_variant(martlet_linpack_cpu ${format} -DCOMPILING_${format}
+        linpack/cpu/leaf.c linpack/cpu/load.c linpack/cpu/matrix.c linpack/cpu/panel.c linpack/cpu/rows.c
+        linpack/cpu/table.c linpack/cpu/update.c linpack/cpu/vectors.c)
+    target_link_libraries(martlet_linpack_cpu_${format} PRIVATE PkgConfig::CBLAS OpenMP::OpenMP_C)
+endforeach()
+martlet_add_kernels(martlet_linpack_cpu linpack/cpu/sum_kernel.c)
+martlet_add_kernels_in_both_formats(martlet_linpack_cpu linpack/cpu/strip_kernels.c linpack/cpu/tile_kernels.c)
+martlet_add_bf16_kernels(martlet_linpack_cpu linpack/cpu/pair_kernels.c)
 target_link_libraries(martlet_linpack_cpu PUBLIC martlet_linpack PRIVATE PkgConfig::CBLAS OpenMP::OpenMP_C)
 
 add_library(martlet_pic STATIC

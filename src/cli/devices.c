@@ -30,7 +30,7 @@ static martlet_status run_devices(const invocation *call, void *settings)
     (void)settings;
     compute_node node;
     rank_summary own;
-    martlet_status status = rank_summary_measure(call, UPDATE_KINDS, &node, &own);
+    martlet_status status = rank_summary_measure(call, &(probe_request){UPDATE_KINDS}, &node, &own);
     node_close(&node);
     MARTLET_TRY(status);
     if (call->is_root)

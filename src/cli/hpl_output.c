@@ -19,7 +19,12 @@ static void print_list(FILE *out, const lu_suite *suite, suite_list_id id)
 
 void hpl_print_header(FILE *out, const lu_suite *suite, int ranks, const rank_summary *root)
 {
-    fputs(HEAVY_RULE "Martlet " MARTLET_VERSION " Linpack: FP64 LU with partial pivoting\n" HEAVY_RULE "\n", out);
+    static const char *const methods[PRECISION_COUNT] = {
+        "FP64 LU with partial pivoting",
+        "FP32 LU with partial pivoting, refined to FP64",
+        "HPL-MxP, LU without pivoting, refined to FP64",
+    };
+    fprintf(out, HEAVY_RULE "Martlet " MARTLET_VERSION " Linpack: %s\n" HEAVY_RULE "\n", methods[suite->precision]);
     print_list(out, suite, LIST_N);
     print_list(out, suite, LIST_NB);
     fprintf(out, "PMAP   : %s-major process mapping\n", suite->column_major ? "Column" : "Row");
@@ -61,6 +66,12 @@ void hpl_print_result(FILE *out, const lu_result *result)
     fprintf(out, "HPL_pdgesv() end time   %s\n", ctime_r(&result->ended, date));
     if (result->verdict != VERDICT_UNCHECKED)
         print_check(out, result);
+    int iterations = result->refinement.iterations;
+    if (precision_refines(result->precision))
+        fprintf(out, "Precision %s, %s %d iteration%s of GMRES. Not eligible for the TOP500.\n",
+                precision_name(result->precision),
+                result->verdict == VERDICT_FAILED ? "not converged after" : "refined in", iterations,
+                iterations == 1 ? "" : "s");
     fprintf(out, "Reached %.1f%% of the measured FMA peak of %.1f GFLOP/s.\n",
             100 * result->flop_rate / result->rates.peak, result->rates.peak / 1e9);
 }
@@ -81,12 +92,12 @@ void hpl_print_footer(FILE *out, const int64_t verdicts[VERDICT_KINDS])
 {
     fprintf(out, HEAVY_RULE "\nFinished %6" PRId64 " tests with the following results:\n",
             verdicts[VERDICT_PASSED] + verdicts[VERDICT_FAILED] + verdicts[VERDICT_UNCHECKED]);
-    if (verdicts[VERDICT_UNCHECKED] > 0) {
+    if (verdicts[VERDICT_UNCHECKED] > 0)
         print_tally(out, verdicts[VERDICT_UNCHECKED], "completed without checking,");
-    } else {
+    else
         print_tally(out, verdicts[VERDICT_PASSED], "completed and passed residual checks,");
+    if (verdicts[VERDICT_UNCHECKED] == 0 || verdicts[VERDICT_FAILED] > 0)
         print_tally(out, verdicts[VERDICT_FAILED], "completed and failed residual checks,");
-    }
     print_tally(out, 0, "skipped because of illegal input values."); /* such values are refused before any test */
     fputs(LIGHT_RULE "\nEnd of Tests.\n" HEAVY_RULE, out);
 }

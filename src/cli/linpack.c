@@ -132,13 +132,14 @@ static martlet_status dry_run(linpack_run *run)
 static martlet_status plan(linpack_run *run)
 {
     const linpack_settings *settings = run->settings;
-    cpu_update_kind wanted = settings->update_is_forced ? settings->update : UPDATE_KINDS;
-    MARTLET_TRY(rank_summary_measure(run->call, wanted, &run->node, &run->summary));
+    probe_request request = {settings->update_is_forced ? settings->update : UPDATE_KINDS, run->suite.precision,
+                             suite_largest(&run->suite, LIST_N)};
+    MARTLET_TRY(rank_summary_measure(run->call, &request, &run->node, &run->summary));
     const cpu_rates *rates = &run->summary.rates;
     run->machine = (lu_machine){
         .world = run->call->world,
         .node = &run->node,
-        .backend = {run->node.cpu, lu_cpu_kernels(rates->chosen)},
+        .backend = lu_cpu_backend(run->node.cpu, rates->chosen, request.precision),
         .peak_rate = rates->peak,
         .update_rate = rates->update[rates->chosen],
     };

@@ -1,7 +1,6 @@
 #include "cli/linpack_options.h"
 
 #include "base/units.h"
-#include "cli/options.h"
 #include "linpack/hpl_dat.h"
 #include "node/message.h"
 
@@ -37,22 +36,31 @@ static martlet_status take_memory(const char *text, void *settings)
     return strchr(text, '%') ? units_parse_percentage(text, &budget->share) : units_parse_bytes(text, &budget->bytes);
 }
 
+/* For an option that takes one of three words. */
+static martlet_status take_word(const char *text, const char *const words[3], int *chosen)
+{
+    for (*chosen = 0; *chosen < 3; ++*chosen)
+        if (strcasecmp(text, words[*chosen]) == 0)
+            return MARTLET_OK;
+    return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not %s, %s or %s", text, words[0], words[1], words[2]);
+}
+
 static martlet_status take_update(const char *text, void *settings)
 {
     linpack_settings *chosen = settings;
-    for (chosen->update = 0; chosen->update < UPDATE_KINDS; chosen->update++)
-        if (strcmp(text, cpu_update_name(chosen->update)) == 0)
-            break;
+    int word = 0;
+    MARTLET_TRY(take_word(text, (const char *[]){cpu_update_name(0), cpu_update_name(1), "auto"}, &word));
+    chosen->update = word;
     chosen->update_is_forced = chosen->update < UPDATE_KINDS;
-    if (!chosen->update_is_forced && strcmp(text, "auto") != 0)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not auto, builtin or blas", text);
     return MARTLET_OK;
 }
 
 static martlet_status take_precision(const char *text, void *settings)
 {
-    (void)settings;
-    return options_accept_only(text, "fp64");
+    int word = 0;
+    MARTLET_TRY(take_word(text, (const char *[]){precision_name(0), precision_name(1), precision_name(2)}, &word));
+    ((linpack_settings *)settings)->precision = word;
+    return MARTLET_OK;
 }
 
 const command_option linpack_options[] = {
@@ -61,7 +69,7 @@ const command_option linpack_options[] = {
     {"grid", "PxQ", "grid of ranks (default: all of them, as near to square as can be)", take_grid},
     {"memory", "80%|SIZE", "take the largest N that fits in this much of each node", take_memory},
     {"update", "KERNEL", "builtin, blas, or auto for whichever a probe finds faster (default)", take_update},
-    {"precision", "fp64", "precision of the factorisation", take_precision},
+    {"precision", "NAME", "fp64 (default); mixed, FP32 refined to FP64; or mxp, as HPL-MxP", take_precision},
     {0},
 };
 
@@ -73,6 +81,7 @@ static martlet_status combine(const char *file, const linpack_settings *settings
     *suite = suite_default();
     if (file)
         MARTLET_TRY(hpl_dat_read(file, suite));
+    suite->precision = settings->precision;
     if (sized_by_memory)
         suite->lists[LIST_N] = (suite_list){0};
     const int64_t given[] = {

@@ -9,6 +9,7 @@
 /* Zero where an option is not given. */
 typedef struct {
     int64_t n, nb, p, q;
+    lu_precision precision;
     memory_budget memory;
     bool update_is_forced;
     cpu_update_kind update;

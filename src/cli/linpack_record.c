@@ -21,11 +21,11 @@ static void add_list(json_t *input, const lu_suite *suite, suite_list_id id)
 
 json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root, json_t *machine)
 {
-    json_t *input =
-        RECORD_OBJECT({"file", record_text(call->operand)}, {"precision", record_text("fp64")},
-                      {"ranks", json_integer(comm_size(call->world))}, {"first_rank", rank_summary_json(root)},
-                      {"pmap", record_text(suite->column_major ? "column" : "row")},
-                      {"threshold", record_number(suite->threshold)}, {"machine", machine});
+    json_t *input = RECORD_OBJECT(
+        {"file", record_text(call->operand)}, {"precision", record_text(precision_name(suite->precision))},
+        {"ranks", json_integer(comm_size(call->world))}, {"first_rank", rank_summary_json(root)},
+        {"pmap", record_text(suite->column_major ? "column" : "row")}, {"threshold", record_number(suite->threshold)},
+        {"machine", machine});
     for (suite_list_id id = 0; id < LIST_COUNT; id++)
         add_list(input, suite, id);
     return record_create("linpack", root->rank.host, input);
@@ -39,9 +39,12 @@ void linpack_record_add(json_t *record, const lu_result *result, const energy_re
         result->verdict == VERDICT_UNCHECKED ? json_null() : json_boolean(result->verdict == VERDICT_PASSED);
     json_t *keys = RECORD_OBJECT(
         {"n", json_integer(test->n)}, {"nb", json_integer(test->nb)}, {"p", json_integer(test->grid.p)},
-        {"q", json_integer(test->grid.q)}, {"variant", record_text(test->code)}, {"precision", record_text("fp64")},
-        {"gflops", record_number(result->flop_rate / 1e9)}, {"residual", record_number(accuracy->residual)},
-        {"passed", passed}, {"norm_a", record_number(accuracy->norm_a)}, {"norm_x", record_number(accuracy->norm_x)},
+        {"q", json_integer(test->grid.q)}, {"variant", record_text(test->code)},
+        {"precision", record_text(precision_name(result->precision))},
+        {"top500_eligible", json_boolean(!precision_refines(result->precision))},
+        {"iterations", json_integer(result->refinement.iterations)}, {"gflops", record_number(result->flop_rate / 1e9)},
+        {"residual", record_number(accuracy->residual)}, {"passed", passed},
+        {"norm_a", record_number(accuracy->norm_a)}, {"norm_x", record_number(accuracy->norm_x)},
         {"norm_b", record_number(accuracy->norm_b)}, {"peak_gflops", record_number(result->rates.peak / 1e9)},
         {"kernel_gflops", record_number(result->rates.update / 1e9)},
         {"gflops_per_watt", record_number(result->flop_rate * result->seconds / energy->joules / 1e9)});

@@ -6,12 +6,12 @@
 
 #include <math.h>
 
-martlet_status rank_summary_measure(const invocation *call, cpu_update_kind wanted, compute_node *node,
+martlet_status rank_summary_measure(const invocation *call, const probe_request *request, compute_node *node,
                                     rank_summary *summary)
 {
     MARTLET_TRY(node_open(call->world, call->threads, node));
     *summary = (rank_summary){.rank = node->description, .memory_bytes = node->shared_memory.bytes};
-    MARTLET_TRY(message_agree(call->world, cpu_probe(node, wanted, &summary->rates)));
+    MARTLET_TRY(message_agree(call->world, cpu_probe(node, request, &summary->rates)));
     node_read_memory(node);
     return MARTLET_OK;
 }

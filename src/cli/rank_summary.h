@@ -15,7 +15,7 @@ typedef struct {
 } rank_summary;
 
 /* Opens the node and probes it. Collective. The node must be closed even on failure. */
-martlet_status rank_summary_measure(const invocation *call, cpu_update_kind wanted, compute_node *node,
+martlet_status rank_summary_measure(const invocation *call, const probe_request *request, compute_node *node,
                                     rank_summary *summary);
 
 /* Several lines, each a label and its value. */

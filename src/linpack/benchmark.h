@@ -10,6 +10,8 @@ typedef enum { VERDICT_PASSED, VERDICT_FAILED, VERDICT_UNCHECKED, VERDICT_KINDS 
 
 typedef struct {
     lu_test test;
+    lu_precision precision;
+    lu_refinement refinement;
     grid_rates rates;
     time_t started, ended;
     double seconds, flop_rate;

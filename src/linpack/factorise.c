@@ -1,5 +1,7 @@
-/* Right-looking LU with a look-ahead of one panel. b is updated with the rest, so L is dropped once it is used. */
+/* Right-looking LU with a look-ahead of one panel. b is updated with the rest, so one solve needs no L. */
 #include "linpack/schedule.h"
+
+#include <string.h>
 
 static panel_slot *slot_of(lu_solver *lu, int64_t k)
 {
@@ -74,6 +76,13 @@ static int64_t apply_to_sections(lu_solver *lu, panel_slot *slot, int64_t begin,
     return begin;
 }
 
+static void keep_pivots(lu_solver *lu, const lu_panel *panel)
+{
+    if (lu->layout.precision == PRECISION_MIXED && lu->pivots.host && axis_owns(&lu->layout.columns, panel->index))
+        memcpy(lu_kept_pivots(lu, panel->index), lu->kernels->read_pivots(lu->matrix, panel),
+               panel->width * sizeof(int64_t));
+}
+
 /*
  * Applies panel k: first to the next panel's columns, then to the rest. The next panel starts halfway, which leaves
  * the device queued work while it is factored, and the network time to deliver it.
@@ -82,6 +91,7 @@ static void eliminate_panel(lu_solver *lu, int64_t k, bool look_ahead)
 {
     panel_slot *slot = slot_of(lu, k);
     lu_await_broadcast(lu, &slot->broadcast, broadcast_has_arrived);
+    keep_pivots(lu, &slot->panel);
     lu_plan_swaps(lu, &slot->panel);
 
     range trailing = {axis_blocks_before(&lu->layout.columns, k + 1), layout_local_blocks(&lu->layout)};

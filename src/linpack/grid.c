@@ -34,12 +34,13 @@ void grid_destroy(lu_grid *grid)
     MPI_Comm_free(&grid->all);
 }
 
-lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, int64_t element_bytes)
+lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, lu_precision precision)
 {
     int64_t block_size = min64(nb, n);
     return (lu_layout){
         .rows = {n, block_size, shape.p, row_of(shape, rank), shape.row_deal},
         .columns = {n, block_size, shape.q, column_of(shape, rank), shape.column_deal, .to_and_fro = true},
-        .element_bytes = element_bytes,
+        .precision = precision,
+        .element_bytes = precision_element_bytes(precision),
     };
 }

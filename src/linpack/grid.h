@@ -31,6 +31,6 @@ lu_grid grid_create(MPI_Comm parent, grid_shape shape);
 void grid_destroy(lu_grid *grid);
 
 /* One rank's part of a system of order n. */
-lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, int64_t element_bytes);
+lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, lu_precision precision);
 
 #endif

@@ -43,21 +43,30 @@ typedef struct {
 
 /* What the check needs of one local row, summed over the local columns. */
 typedef struct {
-    double residual;  /* of b - Ax */
+    double product;   /* of Ax */
     double magnitude; /* of |A| */
     double b;
 } lu_row_sums;
 
-typedef struct {
-    int64_t element_bytes;
+typedef enum { TRIANGLE_UPPER, TRIANGLE_LOWER } lu_triangle;
 
+typedef enum { PROCESSOR_CPU, PROCESSOR_CUDA, PROCESSOR_OPENCL, PROCESSOR_OTHER, PROCESSOR_KINDS } processor_kind;
+
+/* What a matrix's processors have done. */
+typedef struct {
+    double update_rate; /* of all together, counting only the time that each spent on updates; 0 if there were none */
+    double flops[PROCESSOR_KINDS];
+} lu_tally;
+
+typedef struct {
     /* The host memory that create_matrix takes. */
     int64_t (*matrix_bytes)(const compute_device *device, const lu_layout *layout);
     martlet_status (*create_matrix)(compute_device *device, const lu_layout *layout, lu_matrix **matrix);
     void (*destroy_matrix)(lu_matrix *matrix);
     device_event (*load)(lu_matrix *matrix, const lu_system *system, device_order order);
 
-    /* Factors a block column into the panel's buffer. U stays in the matrix too. `exchange` is NULL if P is 1. */
+    /* Factors a block column into the panel's buffer. U stays in the matrix too, and so does L if the precision
+       refines. Without pivoting, each row is its own pivot. `exchange` is NULL if P is 1. */
     device_event (*factor_panel)(lu_matrix *matrix, const lu_panel *panel, const lu_pivot_exchange *exchange,
                                  device_order order);
     /* The pivots of a panel that has been factored or received. Valid until the next call. */
@@ -73,15 +82,26 @@ typedef struct {
 
     /* y = b. Only where b lives. */
     device_event (*copy_b)(lu_matrix *matrix, const lu_vectors *vectors, device_order order);
-    /* x[block] = inverse(U[block, block]) y[block]. Only where that block lives. */
-    device_event (*solve_diagonal)(lu_matrix *matrix, int64_t block, const lu_vectors *vectors, device_order order);
-    /* y[local_rows] -= U[local_rows, block] x[block]. */
+    /* x[block] = y[block] = inverse(U or L[block, block]) y[block]. Only where that block lives. */
+    device_event (*solve_diagonal)(lu_matrix *matrix, int64_t block, lu_triangle triangle, const lu_vectors *vectors,
+                                   device_order order);
+    /* y[local_rows] -= U or L[local_rows, block] x[block]. */
     device_event (*eliminate)(lu_matrix *matrix, int64_t block, range local_rows, const lu_vectors *vectors,
                               device_order order);
 
-    /* Adds to an lu_row_sums for each local row, from the system made afresh. */
+    /* Writes an lu_row_sums for each local row, from the system made afresh. */
     device_event (*sum_rows)(lu_matrix *matrix, const lu_system *system, device_buffer x, device_buffer sums,
                              device_order order);
+
+    /* Shares out the `flops` that this rank has done. Only with the device idle. */
+    lu_tally (*tally)(lu_matrix *matrix, double flops);
 } lu_kernels;
+
+/* A device and its kernels. */
+typedef struct {
+    compute_device *device;
+    const lu_kernels *kernels;
+    lu_precision precision;
+} lu_backend;
 
 #endif

@@ -3,16 +3,23 @@
 #define MARTLET_LINPACK_LAYOUT_H
 
 #include "linpack/distribution.h"
+#include "linpack/system.h"
 #include "node/device.h"
 
-/* Panels travel in tiles of this many rows, and a block's columns are padded with zeros to a multiple of it. */
-enum { LU_TILE = 8 };
+/* Panels travel in tiles of as many rows as fill these bytes, and a block is padded with zeros to whole tiles. */
+enum { LU_TILE_BYTES = 64 };
 
 /* b is a block column of its own, one wide, that follows A's last. */
 typedef struct {
     lu_axis rows, columns;
+    lu_precision precision;
     int64_t element_bytes;
 } lu_layout;
+
+static inline int64_t layout_tile(const lu_layout *layout)
+{
+    return LU_TILE_BYTES / layout->element_bytes;
+}
 
 static inline int64_t layout_panels(const lu_layout *layout)
 {
@@ -27,11 +34,18 @@ static inline int64_t layout_local_blocks(const lu_layout *layout)
 /* The padded width of a whole block. */
 static inline int64_t layout_block_pitch(const lu_layout *layout)
 {
-    return round_up(layout->columns.block_size, LU_TILE);
+    return round_up(layout->columns.block_size, layout_tile(layout));
 }
 
 /* The columns of [A|b] that a local block column covers. */
 range layout_block_columns(const lu_layout *layout, int64_t local_block);
+
+/* Writes some local rows of some columns of [A|b], `pitch` elements apart. */
+void layout_fill(const lu_layout *layout, const lu_system *system, range local_rows, range columns, double *out,
+                 int64_t pitch);
+
+/* How many columns some local block columns cover. */
+int64_t layout_column_count(const lu_layout *layout, range local_blocks);
 
 /* The bytes in which one row of some local block columns travels: each block in turn, padded. */
 int64_t layout_row_bytes(const lu_layout *layout, range local_blocks);
@@ -39,37 +53,40 @@ int64_t layout_row_bytes(const lu_layout *layout, range local_blocks);
 /*
  * A factored block column, as one row of the grid needs it. The buffer holds the pivots (rows of the whole matrix, as
  * int64_t), then the diagonal block, then this grid row's part of L below it. The last two are each padded with zero
- * rows to whole tiles. A tile holds its LU_TILE rows column by column.
+ * rows to whole tiles. A tile holds its rows column by column.
  */
 typedef struct {
-    int64_t index, width;
+    int64_t index, width, tile_rows;
     range below; /* the local rows under the diagonal block */
     device_buffer buffer;
 } lu_panel;
 
 lu_panel layout_panel(const lu_layout *layout, int64_t index, device_buffer buffer);
 
+/* The operations that apply a panel to some local block columns below its rows, without padding. */
+double layout_update_flops(const lu_layout *layout, range local_blocks, const lu_panel *panel);
+
 static inline int64_t panel_diagonal_tiles(const lu_panel *panel)
 {
-    return ceil_div(panel->width, LU_TILE);
+    return ceil_div(panel->width, panel->tile_rows);
 }
 
 static inline int64_t panel_tiles(const lu_panel *panel)
 {
-    return panel_diagonal_tiles(panel) + ceil_div(range_size(panel->below), LU_TILE);
+    return panel_diagonal_tiles(panel) + ceil_div(range_size(panel->below), panel->tile_rows);
 }
 
 /* The elements from one tile to the next. The spare column keeps a narrow slice of all tiles off the same cache sets.
  */
 static inline int64_t panel_tile_pitch(const lu_panel *panel)
 {
-    return (round_up(panel->width, LU_TILE) + 1) * LU_TILE;
+    return (round_up(panel->width, panel->tile_rows) + 1) * panel->tile_rows;
 }
 
 /* Where a tile begins in the buffer, in bytes. */
 static inline int64_t panel_tile_offset(const lu_layout *layout, const lu_panel *panel, int64_t tile)
 {
-    int64_t pivots = round_up(panel->width, LU_TILE) * (int64_t)sizeof(int64_t);
+    int64_t pivots = round_up(panel->width, panel->tile_rows) * (int64_t)sizeof(int64_t);
     return pivots + tile * panel_tile_pitch(panel) * layout->element_bytes;
 }
 

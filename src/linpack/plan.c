@@ -24,11 +24,17 @@ grid_shape plan_grid(int ranks)
  * The passes over the matrix cost in proportion to 1/NB, and the panels and the idle start and end to NB/N, so the best
  * NB goes with the root of a rank's share of N. It is a multiple of every instruction set's strip.
  */
-int64_t plan_block_size(int64_t n, grid_shape grid)
+int64_t plan_block_size(int64_t n, grid_shape grid, lu_precision precision)
 {
-    enum { STEP = 24, SMALLEST = 48, LARGEST = 288 };
+    enum { STRIP_BYTES = 192, SMALLEST = 48 };
+    static const struct {
+        double factor;
+        int64_t largest;
+    } rules[PRECISION_COUNT] = {{2.6, 288}, {2.6, 288}, {3.4, 384}};
+    int64_t step = STRIP_BYTES / precision_element_bytes(precision);
     double local_order = (double)n / sqrt((double)grid.p * grid.q);
-    return clamp64(llround(2.6 * sqrt(local_order) / STEP) * STEP, SMALLEST, LARGEST);
+    return clamp64(llround(rules[precision].factor * sqrt(local_order) / (double)step) * step, SMALLEST,
+                   rules[precision].largest);
 }
 
 static double rank_bytes(const lu_machine *machine, const lu_test *test)
@@ -36,7 +42,7 @@ static double rank_bytes(const lu_machine *machine, const lu_test *test)
     int rank = comm_rank(machine->world);
     if (!grid_includes(test->grid, rank))
         return 0;
-    lu_layout layout = grid_layout(test->grid, rank, test->n, test->nb, machine->backend.kernels->element_bytes);
+    lu_layout layout = grid_layout(test->grid, rank, test->n, test->nb, machine->backend.precision);
     return (double)lu_solver_bytes(machine->backend, &layout) * (1 + page_table_share) + reserve_per_rank;
 }
 
@@ -82,7 +88,7 @@ static lu_test test_of_size(const lu_suite *suite, int64_t index, int64_t n)
     suite_set(&sized, LIST_N, n);
     grid_shape first = {.p = (int)suite->lists[LIST_P].values[0], .q = (int)suite->lists[LIST_Q].values[0]};
     if (sized.lists[LIST_NB].count == 0)
-        suite_set(&sized, LIST_NB, plan_block_size(n, first));
+        suite_set(&sized, LIST_NB, plan_block_size(n, first, suite->precision));
     return suite_test(&sized, index * suite_tests_within(&sized, LIST_NB));
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 
 /* The grid nearest to square that uses every rank, with P <= Q. */
 grid_shape plan_grid(int ranks);
-int64_t plan_block_size(int64_t n, grid_shape grid);
+int64_t plan_block_size(int64_t n, grid_shape grid, lu_precision precision);
 
 /* Fills in the grid, N and NB where the suite has none. With an empty budget, N is for a short run. */
 martlet_status plan_complete(const lu_machine *machine, memory_budget budget, lu_suite *suite);

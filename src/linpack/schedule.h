@@ -42,6 +42,11 @@ struct lu_solver {
     lu_vectors vectors;
     device_buffer row_sums;
 
+    /* Only if the precision refines. */
+    device_buffer pivots; /* of each local block column, a block apart */
+    device_buffer krylov; /* GMRES's vectors */
+    lu_refinement refinement;
+
     double started, seconds;
 };
 
@@ -56,6 +61,17 @@ static inline int64_t lu_x_offset(const lu_layout *layout, int64_t block)
     return axis_blocks_before(&layout->columns, block) * layout_block_pitch(layout) * (int64_t)sizeof(double);
 }
 
+static inline int64_t lu_x_length(const lu_layout *layout)
+{
+    return lu_x_offset(layout, layout_panels(layout)) / (int64_t)sizeof(double);
+}
+
+static inline int64_t *lu_kept_pivots(const lu_solver *lu, int64_t block)
+{
+    const lu_axis *columns = &lu->layout.columns;
+    return buffer_at(lu->pivots, axis_blocks_before(columns, block) * columns->block_size * (int64_t)sizeof(int64_t));
+}
+
 /* waiting.c. Every wait keeps the broadcasts moving, and lends the thread to the device between polls. */
 void lu_await_event(lu_solver *lu, device_event event);
 void lu_await_requests(lu_solver *lu, MPI_Request *requests, int count);
@@ -67,8 +83,19 @@ void lu_plan_swaps(lu_solver *lu, const lu_panel *panel);
 device_event lu_swap_and_solve(lu_solver *lu, const lu_panel *panel, range blocks, device_queue queue,
                                device_event updated);
 
-/* factorise.c and substitute.c. Both return with the device idle. */
+/* factorise.c and substitute.c. All return with the device idle. */
 void lu_factorise(lu_solver *lu, range panels);
+/* Finds x from the b that was factored with the matrix. */
 void lu_substitute(lu_solver *lu);
+/* Finds x from the y that every rank of a grid row holds. Needs the kept factors. */
+void lu_solve_again(lu_solver *lu);
+
+/* check.c. Both leave the whole rows' sums for x on every rank, and need a device that holds data. */
+const lu_row_sums *lu_multiply(lu_solver *lu);
+lu_accuracy lu_measure(lu_solver *lu);
+
+/* refine.c */
+int64_t lu_krylov_bytes(const lu_layout *layout);
+void lu_refine(lu_solver *lu);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BUFFER_COUNT = LU_PANELS_IN_FLIGHT + 5 };
+enum { BUFFER_COUNT = LU_PANELS_IN_FLIGHT + 7 };
 
 typedef struct {
     struct {
@@ -20,12 +20,15 @@ static buffer_list buffers_of(lu_solver *lu)
     int64_t rows = axis_local_length(&layout->rows);
     int64_t section_bytes = lu_blocks_per_section(layout) * layout_block_pitch(layout) * layout->element_bytes;
     int64_t swap_bytes = layout->rows.ranks > 1 ? layout->rows.block_size * section_bytes : 0;
+    bool refines = precision_refines(layout->precision);
     buffer_list list = {{
         {&lu->swap.pivot_rows, swap_bytes},
         {&lu->swap.displaced, swap_bytes},
         {&lu->vectors.x, lu_x_offset(layout, layout_panels(layout))},
         {&lu->vectors.y, rows * (int64_t)sizeof(double)},
         {&lu->row_sums, rows * (int64_t)sizeof(lu_row_sums)},
+        {&lu->pivots, refines ? lu_x_length(layout) * (int64_t)sizeof(int64_t) : 0},
+        {&lu->krylov, refines ? lu_krylov_bytes(layout) : 0},
     }};
     for (int i = 0; i < LU_PANELS_IN_FLIGHT; i++) {
         lu_panel largest = layout_panel(layout, min64(i, layout_panels(layout) - 1), (device_buffer){0});
@@ -53,7 +56,7 @@ static martlet_status allocate(const lu_problem *problem, lu_solver **solver)
     lu->problem = *problem;
     lu->device = problem->backend.device;
     lu->kernels = problem->backend.kernels;
-    lu->layout = grid_layout(grid->shape, grid->rank, problem->system.n, problem->nb, lu->kernels->element_bytes);
+    lu->layout = grid_layout(grid->shape, grid->rank, problem->system.n, problem->nb, problem->backend.precision);
     lu->pivot_exchange = column_exchange_create(&lu->layout, grid->column);
     MARTLET_TRY(swap_plan_create(lu->layout.rows.block_size, &lu->swap.plan));
     MARTLET_TRY(lu->kernels->create_matrix(lu->device, &lu->layout, &lu->matrix));
@@ -102,6 +105,8 @@ static void load_and_solve(void *context)
     } else {
         lu_factorise(lu, (range){0, layout_panels(&lu->layout)});
         lu_substitute(lu);
+        if (precision_refines(lu->layout.precision) && lu->krylov.host)
+            lu_refine(lu);
     }
     lu->seconds = MPI_Wtime() - lu->started;
     MPI_Allreduce(MPI_IN_PLACE, &lu->seconds, 1, MPI_DOUBLE, MPI_MAX, problem->grid->all);
@@ -112,6 +117,11 @@ double lu_solve(lu_solver *lu)
 {
     lu->device->ops->drive(lu->device, load_and_solve, lu);
     return lu->seconds;
+}
+
+lu_refinement lu_refinement_of(const lu_solver *lu)
+{
+    return lu->refinement;
 }
 
 const double *lu_solution(const lu_solver *lu, int64_t block)

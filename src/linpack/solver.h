@@ -9,12 +9,6 @@
 /* Keeps every index within 64 bits, and a diagonal block within one MPI message. */
 enum { LU_LARGEST_N = 100000000, LU_LARGEST_NB = 16000 };
 
-/* A device and its kernels. */
-typedef struct {
-    compute_device *device;
-    const lu_kernels *kernels;
-} lu_backend;
-
 typedef struct {
     lu_system system;
     int64_t nb;
@@ -23,6 +17,8 @@ typedef struct {
     run_observer observer;
     /* To sample: eliminate only these panels, as if those before were done, and solve nothing. Empty for all. */
     range sample;
+    /* Refinement goes on until the scaled residual is below both 1 and this, if this is positive. */
+    double threshold;
 } lu_problem;
 
 typedef struct lu_solver lu_solver;
@@ -40,8 +36,18 @@ int64_t lu_solver_bytes(lu_backend backend, const lu_layout *layout);
 martlet_status lu_solver_create(const lu_problem *problem, lu_solver **solver);
 void lu_solver_destroy(lu_solver *lu);
 
-/* Loads the system, then factors and solves it. Returns the slowest rank's seconds for those last two. */
+/* Loads the system, then factors, solves and refines. Returns the slowest rank's seconds for all but the loading. */
 double lu_solve(lu_solver *lu);
+
+enum { LU_MOST_ITERATIONS = 50 };
+
+/* How refinement ended. All zero if there was none. */
+typedef struct {
+    int iterations;
+    double residual; /* scaled */
+} lu_refinement;
+
+lu_refinement lu_refinement_of(const lu_solver *lu);
 
 /* After lu_solve, the elements of x that match one of this rank's block columns. Not collective. */
 const double *lu_solution(const lu_solver *lu, int64_t block);

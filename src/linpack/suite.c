@@ -7,12 +7,12 @@ enum { MODIFIED_RING = 1, CROUT = 1, RIGHT_LOOKING = 2 };
 
 lu_suite suite_default(void)
 {
-    lu_suite suite = {.threshold = 16};
+    lu_suite suite = {.threshold = USUAL_THRESHOLD};
     suite_set(&suite, LIST_DEPTH, 1);
     suite_set(&suite, LIST_BCAST, MODIFIED_RING);
     suite_set(&suite, LIST_RFACT, RIGHT_LOOKING);
     suite_set(&suite, LIST_PFACT, CROUT);
-    suite_set(&suite, LIST_NBMIN, LU_TILE);
+    suite_set(&suite, LIST_NBMIN, LU_TILE_BYTES / sizeof(double));
     suite_set(&suite, LIST_NDIV, 2);
     return suite;
 }
@@ -27,6 +27,14 @@ const char *suite_list_name(suite_list_id list)
     static const char *const names[LIST_COUNT] = {"P",     "Q",     "N",     "NB",    "DEPTH",
                                                   "BCAST", "RFACT", "PFACT", "NBMIN", "NDIV"};
     return names[list];
+}
+
+int64_t suite_largest(const lu_suite *suite, suite_list_id list)
+{
+    int64_t largest = 0;
+    for (int i = 0; i < suite->lists[list].count; i++)
+        largest = max64(largest, suite->lists[list].values[i]);
+    return largest;
 }
 
 int64_t suite_tests_within(const lu_suite *suite, suite_list_id list)

@@ -4,7 +4,7 @@
 
 #include "linpack/grid.h"
 
-enum { SUITE_LONGEST_LIST = 64, SUITE_NAME_BYTES = 1024 };
+enum { SUITE_LONGEST_LIST = 64, SUITE_NAME_BYTES = 1024, USUAL_THRESHOLD = 16 };
 
 /* In the order of HPL's loops, outermost first. P and Q go in step. From DEPTH on, values only label the result. */
 typedef enum {
@@ -32,6 +32,7 @@ typedef enum { OUTPUT_STDOUT, OUTPUT_STDERR, OUTPUT_FILE } suite_output;
 /* Plain data, so that one rank can read it and send it to the rest. */
 typedef struct {
     suite_list lists[LIST_COUNT];
+    lu_precision precision;
     bool column_major;
     double threshold; /* for the residual; 0 or less skips the check */
     suite_output output;
@@ -50,6 +51,9 @@ void suite_set(lu_suite *suite, suite_list_id list, int64_t value);
 
 /* HPL's name for a list, such as NBMIN. */
 const char *suite_list_name(suite_list_id list);
+
+/* 0 if the list is empty. */
+int64_t suite_largest(const lu_suite *suite, suite_list_id list);
 
 int64_t suite_tests(const lu_suite *suite);
 lu_test suite_test(const lu_suite *suite, int64_t index);

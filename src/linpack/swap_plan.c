@@ -12,13 +12,14 @@ martlet_status swap_plan_create(int64_t most_pivots, swap_plan *plan)
     plan->pivot_sources = plan->slots + most_pivots;
     plan->leaving_rows = plan->pivot_sources + most_pivots;
     plan->landing_places = plan->leaving_rows + most_pivots;
-    return MARTLET_OK;
+    return MEMORY_NEW(plan->carried, 2 * most_pivots);
 }
 
 void swap_plan_destroy(swap_plan *plan)
 {
     free(plan->pivot_rows.moves);
     free(plan->slots);
+    free(plan->carried);
 }
 
 /* The move that ends at a row; a row below the diagonal block gets one when it is first touched. */
@@ -34,8 +35,9 @@ static row_move *move_to(swap_plan *plan, range diagonal, int64_t row)
     return &below->moves[below->count++];
 }
 
-static void replay_swaps(swap_plan *plan, range diagonal, const int64_t *pivots)
+void swap_plan_replay(swap_plan *plan, const lu_axis *rows, int64_t block, const int64_t *pivots)
 {
+    range diagonal = axis_span(rows, block);
     plan->pivot_rows.count = range_size(diagonal);
     plan->displaced.count = 0;
     for (int64_t i = 0; i < range_size(diagonal); i++)
@@ -89,7 +91,7 @@ void swap_plan_fill(swap_plan *plan, const lu_axis *rows, int64_t block, const i
 {
     range diagonal = axis_span(rows, block);
     plan->root = axis_owner(rows, block);
-    replay_swaps(plan, diagonal, pivots);
+    swap_plan_replay(plan, rows, block, pivots);
     plan_pivot_rows(plan, rows, diagonal);
     plan_displaced_rows(plan, rows);
 }

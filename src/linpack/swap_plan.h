@@ -28,6 +28,7 @@ typedef struct {
     int64_t *pivot_sources;  /* the local rows of this rank's pivot rows, which take the first slots */
     int64_t *leaving_rows;   /* on the root, the local rows of all displaced rows */
     int64_t *landing_places; /* the local rows where this rank's share of the displaced rows go */
+    double *carried;         /* room for an element of each move, to swap a vector */
 } swap_plan;
 
 martlet_status swap_plan_create(int64_t most_pivots, swap_plan *plan);
@@ -35,6 +36,9 @@ void swap_plan_destroy(swap_plan *plan);
 
 /* Row i of the diagonal block was swapped with row pivots[i], in turn. */
 void swap_plan_fill(swap_plan *plan, const lu_axis *rows, int64_t block, const int64_t *pivots);
+
+/* Finds only the moves, in no order. */
+void swap_plan_replay(swap_plan *plan, const lu_axis *rows, int64_t block, const int64_t *pivots);
 
 /* How many steps up the ring of ranks lead from one to another. */
 static inline int ring_distance(const lu_axis *rows, int from, int to)

@@ -1,13 +1,15 @@
 #include "linpack/system.h"
 
-enum { SEED = 100 };
+#include "linpack/system_kernel.h"
+
+enum { SEED = 100, COLUMNS_AT_ONCE = 64 };
 
 /* s -> scale * s + shift, modulo 2^64. */
 typedef struct {
     uint64_t scale, shift;
 } affine_map;
 
-static const affine_map next_state = {6364136223846793005U, 1};
+static const affine_map next_state = {GENERATOR_MULTIPLIER, 1};
 
 static uint64_t apply(affine_map map, uint64_t state)
 {
@@ -29,27 +31,29 @@ static affine_map leap(uint64_t steps)
     return total;
 }
 
-/* Converting by halves rounds once, as a direct conversion does, but needs no branch on the top bit. */
-static double entry_from(uint64_t state)
-{
-    return 0.5 - ((double)(uint32_t)(state >> 32) * 0x1p-32 + (double)(uint32_t)state * 0x1p-64);
-}
-
 static void fill(const lu_system *system, range rows, range columns, double *out, int64_t pitch)
 {
+    const system_kernel *kernel = system->context;
     affine_map next_column = leap(system->n);
-    uint64_t row_state = apply(leap((uint64_t)columns.begin * system->n + rows.begin + 1), SEED);
-    for (int64_t row = rows.begin; row < rows.end; row++, out += pitch) {
-        uint64_t state = row_state;
-        for (int64_t j = 0; j < range_size(columns); j++) {
-            out[j] = entry_from(state);
-            state = apply(next_column, state);
-        }
-        row_state = apply(next_state, row_state);
+    uint64_t state = apply(leap((uint64_t)columns.begin * system->n + rows.begin + 1), SEED);
+    for (int64_t first = 0; first < range_size(columns); first += COLUMNS_AT_ONCE) {
+        uint64_t states[COLUMNS_AT_ONCE];
+        int64_t count = min64(COLUMNS_AT_ONCE, range_size(columns) - first);
+        for (int64_t j = 0; j < count; j++, state = apply(next_column, state))
+            states[j] = state;
+        kernel->fill_rows(states, count, range_size(rows), out + first, pitch);
     }
 }
 
-lu_system lu_benchmark_system(int64_t n)
+static void fill_dominant(const lu_system *system, range rows, range columns, double *out, int64_t pitch)
 {
-    return (lu_system){.n = n, .fill = fill};
+    fill(system, rows, columns, out, pitch);
+    for (int64_t i = max64(rows.begin, columns.begin); i < min64(rows.end, columns.end); i++)
+        out[(i - rows.begin) * pitch + i - columns.begin] = (double)(system->n + 1) / 4;
+}
+
+lu_system lu_benchmark_system(int64_t n, lu_precision precision)
+{
+    static const system_kernel *const kernels[ISA_COUNT] = {ISA_VARIANTS(lu_system_kernel)};
+    return (lu_system){n, precision_pivots(precision) ? fill : fill_dominant, kernels[isa_fastest()]};
 }

@@ -3,6 +3,7 @@
 #define MARTLET_LINPACK_SYSTEM_H
 
 #include "base/arith.h"
+#include "linpack/precision.h"
 
 typedef struct lu_system {
     int64_t n;
@@ -13,8 +14,9 @@ typedef struct lu_system {
 
 /*
  * The benchmark's system, the same as HPL's: s(0) = 100, s(k) = 6364136223846793005 s(k-1) + 1 modulo 2^64, and entry
- * (i, j) is 1/2 - s(jn + i + 1) / 2^64.
+ * (i, j) is 1/2 - s(jn + i + 1) / 2^64. For a precision without pivoting, the diagonal is (n + 1) / 4 instead:
+ * just over what the magnitudes of a row's other entries sum to on average.
  */
-lu_system lu_benchmark_system(int64_t n);
+lu_system lu_benchmark_system(int64_t n, lu_precision precision);
 
 #endif

@@ -24,7 +24,18 @@ bool isa_supported(isa_id isa)
     return supported[isa];
 }
 
-static isa_id fastest_supported(void)
+bool isa_has_bf16(isa_id isa)
+{
+    const bool has_bf16[ISA_COUNT] = {
+#if defined(__x86_64__)
+        [ISA_AVX512] = __builtin_cpu_supports("avx512bf16") && __builtin_cpu_supports("avx512bw"),
+#endif
+        [ISA_BASELINE] = false,
+    };
+    return has_bf16[isa];
+}
+
+isa_id isa_fastest(void)
 {
     isa_id isa = 0;
     while (isa < ISA_BASELINE && !isa_supported(isa))
@@ -36,7 +47,7 @@ martlet_status isa_choose(isa_id *isa, bool *forced)
 {
     const char *wanted = getenv("MARTLET_ISA");
     *forced = wanted && *wanted;
-    *isa = fastest_supported();
+    *isa = isa_fastest();
     if (!*forced)
         return MARTLET_OK;
     for (isa_id named = 0; named < ISA_COUNT; named++) {

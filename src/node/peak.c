@@ -11,6 +11,7 @@ static const double window_seconds = 0.012;
 
 typedef struct {
     compute_device *cpu;
+    const peak_kernel *kernel;
     double best;
 } peak_search;
 
@@ -32,22 +33,23 @@ static void burn(const void *arguments, const cpu_piece *piece)
 
 static void time_windows(void *context)
 {
-    static const peak_kernel *const kernels[ISA_COUNT] = {ISA_VARIANTS(fma_peak)};
     peak_search *search = context;
     const cpu_options *options = cpu_device_options(search->cpu);
     for (int window = 0; window < WINDOWS; window++) {
         _Atomic int64_t operations = 0;
         double start = omp_get_wtime();
-        window_job job = {kernels[options->isa], start + window_seconds, &operations};
+        window_job job = {search->kernel, start + window_seconds, &operations};
         cpu_job threads = {burn, CPU_ARGUMENTS(job), .pieces = options->threads};
         device_wait(search->cpu, cpu_submit(search->cpu, threads, (device_order){0}));
         search->best = fmax(search->best, (double)operations / (omp_get_wtime() - start));
     }
 }
 
-double cpu_measure_peak(compute_device *cpu)
+double cpu_measure_peak(compute_device *cpu, number_format format)
 {
-    peak_search search = {.cpu = cpu};
+    static const peak_kernel *const kernels[FORMAT_COUNT][ISA_COUNT] = {
+        {ISA_VARIANTS(fma_peak_fp64)}, {ISA_VARIANTS(fma_peak_fp32)}, {[ISA_AVX512] = BF16_VARIANT(fma_peak)}};
+    peak_search search = {cpu, kernels[format][cpu_device_options(cpu)->isa]};
     cpu->ops->drive(cpu, time_windows, &search);
     return search.best;
 }

@@ -2,22 +2,24 @@
 #ifndef MARTLET_NODE_SIMD_H
 #define MARTLET_NODE_SIMD_H
 
+#include "node/format.h"
+
 #include <stdint.h>
 
 #if defined(SIMD_AVX512)
-#define ISA_NAMED(name) name##_avx512
+#define ISA_NAMED(name) JOINED(name, _avx512)
 #define SIMD_BYTES 64
 #define SIMD_REGISTERS 32
 #elif defined(SIMD_AVX2)
-#define ISA_NAMED(name) name##_avx2
+#define ISA_NAMED(name) JOINED(name, _avx2)
 #define SIMD_BYTES 32
 #define SIMD_REGISTERS 16
 #elif defined(SIMD_NEON)
-#define ISA_NAMED(name) name##_neon
+#define ISA_NAMED(name) JOINED(name, _neon)
 #define SIMD_BYTES 16
 #define SIMD_REGISTERS 32
 #else
-#define ISA_NAMED(name) name##_baseline
+#define ISA_NAMED(name) JOINED(name, _baseline)
 #define SIMD_BYTES 16
 #define SIMD_REGISTERS 15 /* with no fused multiply-add, one of the 16 holds each product */
 #endif
@@ -45,25 +47,30 @@
 #define SIMD_SHUFFLE(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
 #endif
 
-enum { LANES = SIMD_BYTES / sizeof(double) };
+enum { LANES = SIMD_BYTES / FORMAT_BYTES };
 
-typedef double vector __attribute__((vector_size(SIMD_BYTES), may_alias));
-typedef int64_t index_vector __attribute__((vector_size(SIMD_BYTES)));
+#if FORMAT_BYTES == 8
+typedef int64_t lane_index;
+#else
+typedef int32_t lane_index;
+#endif
+typedef format_real vector __attribute__((vector_size(SIMD_BYTES), may_alias));
+typedef lane_index index_vector __attribute__((vector_size(SIMD_BYTES)));
 
 /* Both take addresses aligned to a vector. */
-SIMD_INLINE vector vector_load(const double *from)
+SIMD_INLINE vector vector_load(const format_real *from)
 {
     return *(const vector *)from;
 }
 
-SIMD_INLINE void vector_store(double *to, vector value)
+SIMD_INLINE void vector_store(format_real *to, vector value)
 {
     *(vector *)to = value;
 }
 
 SIMD_INLINE vector vector_abs(vector value)
 {
-    return (vector)((index_vector)value & INT64_MAX);
+    return (vector)((index_vector)value & ~(index_vector)(-(vector){0}));
 }
 
 SIMD_INLINE index_vector vector_select(index_vector mask, index_vector yes, index_vector no)
@@ -71,9 +78,9 @@ SIMD_INLINE index_vector vector_select(index_vector mask, index_vector yes, inde
     return (mask & yes) | (~mask & no);
 }
 
-SIMD_INLINE double vector_sum(vector value)
+SIMD_INLINE format_real vector_sum(vector value)
 {
-    double sum = value[0];
+    format_real sum = value[0];
     UNROLL
     for (int lane = 1; lane < LANES; lane++)
         sum += value[lane];

@@ -4,10 +4,13 @@
 
 #include "node/simd.h"
 
-#if SIMD_BYTES == 64
+#if SIMD_BYTES / FORMAT_BYTES == 16
+#define LOW_HALVES 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
+#define HIGH_HALVES 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
+#elif SIMD_BYTES / FORMAT_BYTES == 8
 #define LOW_HALVES 0, 8, 1, 9, 2, 10, 3, 11
 #define HIGH_HALVES 4, 12, 5, 13, 6, 14, 7, 15
-#elif SIMD_BYTES == 32
+#elif SIMD_BYTES / FORMAT_BYTES == 4
 #define LOW_HALVES 0, 4, 1, 5
 #define HIGH_HALVES 2, 6, 3, 7
 #else

@@ -45,6 +45,17 @@ test_the_record_holds_the_known_answer() {
         and (.gflops * .seconds * 1e9 / (2e6 / 3 + 15000) - 1 | fabs) < 1e-9 and .peak_gflops > 0 and .kernel_gflops > 0'
 }
 
+test_lower_precisions_are_labelled_and_must_converge() {
+    expect 0 martlet linpack --n 100 --precision mixed --json record.json
+    has out '^Precision mixed, refined in [0-9] iterations? of GMRES. Not eligible for the TOP500.$'
+    record_has '.results[0] | .passed and .precision == "mixed" and .top500_eligible == false and .iterations > 0
+        and (.norm_x - 2.7754205916667187 | fabs) < 1e-9'
+    write_dat 13:1e-30
+    expect 1 xhpl --precision mxp --json record.json
+    has out 'FAILED$'
+    record_has '.results[0] | .passed == false and .iterations == 50'
+}
+
 test_a_corrupted_factorisation_fails() {
     expect 1 martlet_with_faulty_blas linpack --n 300 --nb 32 --update blas --json record.json
     has out '\.{6} FAILED$'

@@ -13,6 +13,7 @@ typedef struct {
     device_event event;
     range span;
     int64_t block;
+    lu_triangle triangle;
     lu_panel panel;
     const lu_pivot_exchange *exchange;
     lu_arrivals arrivals;
@@ -52,7 +53,7 @@ static device_event forward(const delaying_device *self, const delayed_call *c)
     case CALL_COPY_B:
         return kernels->copy_b(matrix, &c->vectors, now);
     case CALL_SOLVE_DIAGONAL:
-        return kernels->solve_diagonal(matrix, c->block, &c->vectors, now);
+        return kernels->solve_diagonal(matrix, c->block, c->triangle, &c->vectors, now);
     case CALL_ELIMINATE:
         return kernels->eliminate(matrix, c->block, c->span, &c->vectors, now);
     default:
@@ -177,9 +178,11 @@ static device_event copy_b(lu_matrix *matrix, const lu_vectors *vectors, device_
     return delay(matrix, (delayed_call){CALL_COPY_B, order, .vectors = *vectors});
 }
 
-static device_event solve_diagonal(lu_matrix *matrix, int64_t block, const lu_vectors *vectors, device_order order)
+static device_event solve_diagonal(lu_matrix *matrix, int64_t block, lu_triangle triangle, const lu_vectors *vectors,
+                                   device_order order)
 {
-    return delay(matrix, (delayed_call){CALL_SOLVE_DIAGONAL, order, .block = block, .vectors = *vectors});
+    return delay(matrix,
+                 (delayed_call){CALL_SOLVE_DIAGONAL, order, .block = block, .triangle = triangle, .vectors = *vectors});
 }
 
 static device_event eliminate(lu_matrix *matrix, int64_t block, range rows, const lu_vectors *vectors,
@@ -194,17 +197,29 @@ static device_event sum_rows(lu_matrix *matrix, const lu_system *system, device_
     return delay(matrix, (delayed_call){CALL_SUM_ROWS, order, .vectors = {x, sums}, .system = *system});
 }
 
+static lu_tally tally(lu_matrix *matrix, double flops)
+{
+    delaying_device *self = (delaying_device *)matrix;
+    return self->inner.kernels->tally(self->inner_matrix, flops);
+}
+
 lu_backend delaying_backend_create(lu_backend inner, uint64_t seed, kernel_call careless)
 {
     static const device_ops ops = {allocate, release, drive, is_complete, work, destroy};
-    static const lu_kernels kernels = {sizeof(double), .create_matrix = create_matrix,
-                                       destroy_matrix, load,
-                                       factor_panel,   read_pivots,
-                                       pack_rows,      solve_rows,
-                                       update,         copy_b,
-                                       solve_diagonal, eliminate,
-                                       sum_rows};
+    static const lu_kernels kernels = {.create_matrix = create_matrix,
+                                       destroy_matrix,
+                                       load,
+                                       factor_panel,
+                                       read_pivots,
+                                       pack_rows,
+                                       solve_rows,
+                                       update,
+                                       copy_b,
+                                       solve_diagonal,
+                                       eliminate,
+                                       sum_rows,
+                                       tally};
     delaying_device *self = malloc(sizeof *self);
     *self = (delaying_device){{&ops}, inner, .random = {seed}, .careless = careless};
-    return (lu_backend){&self->base, &kernels};
+    return (lu_backend){&self->base, &kernels, inner.precision};
 }

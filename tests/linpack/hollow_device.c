@@ -97,7 +97,8 @@ static device_event copy_b(lu_matrix *matrix, const lu_vectors *vectors, device_
     return DONE;
 }
 
-static device_event solve_diagonal(lu_matrix *matrix, int64_t block, const lu_vectors *vectors, device_order order)
+static device_event solve_diagonal(lu_matrix *matrix, int64_t block, lu_triangle triangle, const lu_vectors *vectors,
+                                   device_order order)
 {
     ((hollow_device *)matrix)->blocks_solved++;
     return DONE;
@@ -113,12 +114,17 @@ static device_event eliminate(lu_matrix *matrix, int64_t block, range rows, cons
 lu_backend hollow_backend(hollow_device *device)
 {
     static const device_ops ops = {allocate, release, drive, is_complete, do_nothing, do_nothing};
-    static const lu_kernels kernels = {sizeof(double), .create_matrix = create_matrix,
-                                       destroy_matrix, load,
-                                       factor_panel,   read_pivots,
-                                       pack_rows,      solve_rows,
-                                       update,         copy_b,
-                                       solve_diagonal, eliminate};
+    static const lu_kernels kernels = {.create_matrix = create_matrix,
+                                       destroy_matrix,
+                                       load,
+                                       factor_panel,
+                                       read_pivots,
+                                       pack_rows,
+                                       solve_rows,
+                                       update,
+                                       copy_b,
+                                       solve_diagonal,
+                                       eliminate};
     *device = (hollow_device){{&ops}};
     return (lu_backend){&device->base, &kernels};
 }

@@ -10,6 +10,8 @@ typedef enum {
     MATRIX_ANTI_DIAGONAL, /* every pivot is far from the diagonal, and a wrong one is tiny */
     MATRIX_DIAGONAL,      /* no row moves */
     MATRIX_KINDS,
+    MATRIX_DOMINANT, /* needs no pivoting */
+    MATRIX_ALMOST_SINGULAR,
     MATRIX_SINGULAR,
     MATRIX_WITH_NAN,
 } matrix_kind;
@@ -17,6 +19,7 @@ typedef enum {
 typedef struct {
     matrix_kind kind;
     uint64_t seed;
+    int alike_columns;
 } recipe;
 
 static double entry(const lu_system *system, int64_t i, int64_t j)
@@ -29,6 +32,10 @@ static double entry(const lu_system *system, int64_t i, int64_t j)
     if (how->kind == MATRIX_ANTI_DIAGONAL || how->kind == MATRIX_DIAGONAL)
         return j == system->n || j == (how->kind == MATRIX_DIAGONAL ? i : system->n - 1 - i) ? value + 1
                                                                                              : 1e-13 * value;
+    if (how->kind == MATRIX_DOMINANT)
+        return i == j ? value + (double)system->n / 2 + 1 : value;
+    if (how->kind == MATRIX_ALMOST_SINGULAR) /* to FP32, its last columns but b differ only by rounding */
+        return j < system->n && j >= system->n - how->alike_columns ? sin((double)i) + 1e-7 * value : value;
     if (j == system->n / 2 && how->kind != MATRIX_UNIFORM)
         return how->kind == MATRIX_SINGULAR ? 0 : NAN;
     return value;
@@ -41,9 +48,11 @@ static void fill(const lu_system *system, range rows, range columns, double *out
             out[(i - rows.begin) * pitch + j - columns.begin] = entry(system, i, j);
 }
 
-/* The two solutions may differ by the rounding error times the condition number. */
-static void assert_matches_lapack(const lu_system *system, const trial_answer *found)
+/* The two solutions may differ by the rounding error times the condition number. Refinement stops at n times that. */
+static void assert_matches_lapack(const trial *setup, const trial_answer *found)
 {
+    const lu_system *system = &setup->system;
+    double slack = 16 + (precision_refines(setup->precision) ? (double)system->n : 0);
     int n = (int)system->n;
     double *a = calloc((size_t)n * n, sizeof *a);
     double x[TRIAL_LARGEST_N];
@@ -57,16 +66,17 @@ static void assert_matches_lapack(const lu_system *system, const trial_answer *f
     free(a);
     double norm_x = LAPACKE_dlange(LAPACK_ROW_MAJOR, 'M', n, 1, x, 1);
     for (int i = 0; i < n; i++)
-        assert_near(found->x[i], x[i], 16 * DBL_EPSILON / inverse_condition * norm_x);
+        assert_near(found->x[i], x[i], slack * DBL_EPSILON / inverse_condition * norm_x);
     assert_near(found->accuracy.norm_a, norm_a, 1e-13 * norm_a);
     assert_true(found->accuracy.residual < 2);
+    assert_in_range(found->refinement.iterations, 0, 6); /* or wrong factors would pass, given enough of them */
 }
 
 static void solve_and_compare(const trial *setup)
 {
     trial_answer found = trial_solve(setup);
     if (comm_rank(MPI_COMM_WORLD) == 0)
-        assert_matches_lapack(&setup->system, &found);
+        assert_matches_lapack(setup, &found);
 }
 
 /* The same on every rank. */
@@ -75,20 +85,23 @@ static trial random_trial(test_random *random, recipe *how)
     int ranks = comm_size(MPI_COMM_WORLD);
     how->kind = random_between(random, 0, MATRIX_KINDS - 1);
     how->seed = random_bits(random);
-    trial setup = {.system = {random_between(random, 1, 220), fill, how}, .isa = trial_fastest_isa(), .threads = 1};
+    trial setup = {.system = {random_between(random, 1, 220), fill, how}, .isa = isa_fastest(), .threads = 1};
     setup.nb = random_between(random, 1, random_between(random, 4, 80));
     setup.grid.p = random_between(random, 1, random_between(random, 1, ranks));
     setup.grid.q = random_between(random, 1, ranks / setup.grid.p);
     setup.grid.column_major = random_between(random, 0, 1);
+    setup.precision = random_between(random, 0, 1) ? PRECISION_FP64 : random_between(random, 1, PRECISION_COUNT - 1);
+    if (!precision_pivots(setup.precision))
+        how->kind = MATRIX_DOMINANT;
     return setup;
 }
 
-TEST(every_instruction_set_with_either_update)
+TEST(every_instruction_set_and_precision_with_either_update)
 {
     for (isa_id isa = 0; isa < ISA_COUNT; isa++) {
         test_random random = {isa};
         for (int i = 0; isa_supported(isa) && i < 40; i++) {
-            recipe how;
+            recipe how = {0};
             trial setup = random_trial(&random, &how);
             setup.isa = isa;
             setup.update = i % 4 ? UPDATE_BUILTIN : UPDATE_BLAS;
@@ -104,11 +117,21 @@ TEST(threads_in_each_rank)
         int64_t n, nb;
         grid_shape grid;
         int threads;
-    } cases[] = {{1203, 150, {1, 1}, 3}, {900, 500, {1, 2}, 2}, {1650, 260, {2, 1}, 2}, {300, 16, {2, 2}, 2}};
+        lu_precision precision;
+    } cases[] = {{1600, 100, {1, 1}, 2, PRECISION_MIXED},
+                 {1600, 101, {1, 1}, 2, PRECISION_MXP},
+                 {1203, 150, {1, 1}, 3},
+                 {900, 500, {1, 2}, 2},
+                 {1650, 260, {2, 1}, 2},
+                 {300, 16, {2, 2}, 2}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        recipe how = {MATRIX_UNIFORM, i};
-        solve_and_compare(
-            &(trial){{cases[i].n, fill, &how}, cases[i].nb, cases[i].grid, trial_fastest_isa(), cases[i].threads});
+        recipe how = {precision_pivots(cases[i].precision) ? MATRIX_UNIFORM : MATRIX_DOMINANT, i};
+        solve_and_compare(&(trial){{cases[i].n, fill, &how},
+                                   cases[i].nb,
+                                   cases[i].grid,
+                                   isa_fastest(),
+                                   cases[i].threads,
+                                   .precision = cases[i].precision});
     }
 }
 
@@ -124,7 +147,7 @@ static block_deal random_deal(test_random *random, int ranks)
 
 static void solve_unequally(test_random *shared, test_random *own, bool delayed)
 {
-    recipe how;
+    recipe how = {0};
     trial setup = random_trial(shared, &how);
     block_deal rows = random_deal(shared, setup.grid.p);
     block_deal columns = random_deal(shared, setup.grid.q);
@@ -164,7 +187,7 @@ TEST(that_device_shows_a_missing_wait)
     } cases[] = {
         {CALL_FACTOR_PANEL, {1, 2}}, {CALL_SOLVE_ROWS, {1, 1}}, {CALL_UPDATE, {1, 1}}, {CALL_PACK_ROWS, {2, 1}}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        trial setup = {lu_benchmark_system(200), 8, cases[i].grid, trial_fastest_isa(), 1, .delay_seed = 1};
+        trial setup = {lu_benchmark_system(200, PRECISION_FP64), 8, cases[i].grid, isa_fastest(), 1, .delay_seed = 1};
         assert_true(trial_solve(&setup).accuracy.residual < 16);
         setup.careless = cases[i].careless;
         assert_false(trial_solve(&setup).accuracy.residual < 16);
@@ -176,20 +199,32 @@ TEST(a_singular_or_spoilt_matrix_fails_the_check)
     for (matrix_kind kind = MATRIX_SINGULAR; kind <= MATRIX_WITH_NAN; kind++) {
         recipe how = {kind};
         for (int p = 1; p <= 3; p++)
-            assert_false(trial_solve(&(trial){{90, fill, &how}, 16, {p, 2}, trial_fastest_isa(), 1}).accuracy.residual <
-                         16);
+            assert_false(trial_solve(&(trial){{90, fill, &how}, 16, {p, 2}, isa_fastest(), 1}).accuracy.residual < 16);
     }
+}
+
+TEST(gmres_converges_where_fp32_sees_a_singular_matrix_and_gives_up_in_time)
+{
+    recipe how = {MATRIX_ALMOST_SINGULAR, 1, 4};
+    trial setup = {{200, fill, &how}, 16, {2, 2}, isa_fastest(), 1, .precision = PRECISION_MIXED};
+    trial_answer found = trial_solve(&setup);
+    assert_true(found.accuracy.residual < 1 && found.refinement.iterations > 3);
+    how.alike_columns = 150;
+    found = trial_solve(&setup);
+    assert_true(found.accuracy.residual > 16 && found.refinement.residual > 16);
+    assert_int_equal(found.refinement.iterations, LU_MOST_ITERATIONS);
 }
 
 int main(void)
 {
     const struct CMUnitTest against_lapack[] = {
-        cmocka_unit_test(every_instruction_set_with_either_update),
+        cmocka_unit_test(every_instruction_set_and_precision_with_either_update),
         cmocka_unit_test(threads_in_each_rank),
         cmocka_unit_test(ranks_with_unequal_shares_and_kernels),
         cmocka_unit_test(a_device_that_delays_and_reorders),
         cmocka_unit_test(that_device_shows_a_missing_wait),
         cmocka_unit_test(a_singular_or_spoilt_matrix_fails_the_check),
+        cmocka_unit_test(gmres_converges_where_fp32_sees_a_singular_matrix_and_gives_up_in_time),
     };
     return RUN_MPI_TESTS(against_lapack);
 }

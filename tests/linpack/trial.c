@@ -7,8 +7,9 @@ static void solve_on(const trial *setup, const lu_grid *grid, lu_backend backend
     lu_solver *lu = NULL;
     assert_ok(lu_solver_create(&(lu_problem){setup->system, setup->nb, grid, backend}, &lu));
     assert_true(lu_solve(lu) >= 0);
+    answer->refinement = lu_refinement_of(lu);
     answer->accuracy = lu_check(lu);
-    lu_layout layout = grid_layout(grid->shape, grid->rank, setup->system.n, setup->nb, sizeof(double));
+    lu_layout layout = grid_layout(grid->shape, grid->rank, setup->system.n, setup->nb, setup->precision);
     for (int64_t block = 0; layout.rows.rank == 0 && block < layout_panels(&layout); block++) {
         range span = axis_span(&layout.columns, block);
         if (axis_owns(&layout.columns, block))
@@ -22,8 +23,9 @@ trial_answer trial_solve(const trial *setup)
 {
     /* The cache is tiny so that even these small updates are cut into many pieces. */
     cpu_options options = {.isa = setup->isa, .threads = setup->threads, .cache_bytes = 32 << 10};
-    lu_backend cpu = {.kernels = lu_cpu_kernels(setup->update)};
-    assert_ok(cpu_device_create(&options, &cpu.device));
+    compute_device *device = NULL;
+    assert_ok(cpu_device_create(&options, &device));
+    lu_backend cpu = lu_cpu_backend(device, setup->update, setup->precision);
     lu_backend backend = setup->delay_seed ? delaying_backend_create(cpu, setup->delay_seed, setup->careless) : cpu;
     lu_grid grid = grid_create(MPI_COMM_WORLD, setup->grid);
 
@@ -38,12 +40,4 @@ trial_answer trial_solve(const trial *setup)
         backend.device->ops->destroy(backend.device);
     cpu.device->ops->destroy(cpu.device);
     return answer;
-}
-
-isa_id trial_fastest_isa(void)
-{
-    isa_id isa = ISA_BASELINE;
-    bool forced = false;
-    assert_ok(isa_choose(&isa, &forced));
-    return isa;
 }

@@ -19,16 +19,16 @@ typedef struct {
     cpu_update_kind update;
     uint64_t delay_seed; /* 0 for no delaying device */
     kernel_call careless;
+    lu_precision precision; /* the same on all */
 } trial;
 
 typedef struct {
     lu_accuracy accuracy;
+    lu_refinement refinement;
     double x[TRIAL_LARGEST_N];
 } trial_answer;
 
 /* Collective over the whole job. */
 trial_answer trial_solve(const trial *setup);
-
-isa_id trial_fastest_isa(void);
 
 #endif

@@ -2,11 +2,12 @@
 #include "linpack/cpu/panel.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     const panel_work *work;
     int64_t first_column;
-    double (*corner)[LU_TILE]; /* the leaf's square on the diagonal, as [column][row] */
+    lu_real (*corner)[LU_TILE]; /* the leaf's square on the diagonal, as [column][row] */
     leaf_step step;
 } leaf;
 
@@ -49,12 +50,12 @@ static lu_candidate advance_corner(const leaf *self)
     for (int row = column; row < LU_TILE; row++) {
         if (column > 0)
             self->corner[column - 1][row] *= self->step.scale;
-        double value = self->corner[column][row];
+        lu_real value = self->corner[column][row];
         for (int k = 0; k < column; k++)
             value -= self->corner[k][row] * self->step.u[k];
         self->corner[column][row] = value;
         if (self->work->holds_diagonal) /* fmax, so that even a column of NaNs has a pivot */
-            best = candidate_better(best, (lu_candidate){fmax(fabs(value), 0), self->first_column + row});
+            best = candidate_better(best, (lu_candidate){fmax(fabs((double)value), 0), self->first_column + row});
     }
     return best;
 }
@@ -68,7 +69,7 @@ static lu_candidate find_local_pivot(leaf *self)
     return best;
 }
 
-static void copy_row(const double *from, int64_t from_step, double *to, int64_t to_step, int64_t count)
+static void copy_row(const lu_real *from, int64_t from_step, lu_real *to, int64_t to_step, int64_t count)
 {
     for (int64_t j = 0; j < count; j++)
         to[j * to_step] = from[j * from_step];
@@ -76,10 +77,10 @@ static void copy_row(const double *from, int64_t from_step, double *to, int64_t 
 
 static int64_t swap_alone(const panel_work *work, int64_t row, lu_candidate best)
 {
-    double *upper = tile_element(work->tiles, row, 0);
-    double *lower = tile_element(work->tiles, best.row, 0);
+    lu_real *upper = tile_element(work->tiles, row, 0);
+    lu_real *lower = tile_element(work->tiles, best.row, 0);
     for (int64_t j = 0; j < work->panel.width * LU_TILE; j += LU_TILE) {
-        double kept = upper[j];
+        lu_real kept = upper[j];
         upper[j] = lower[j];
         lower[j] = kept;
     }
@@ -89,7 +90,7 @@ static int64_t swap_alone(const panel_work *work, int64_t row, lu_candidate best
 static int64_t swap_among_ranks(const panel_work *work, int64_t row, lu_candidate best)
 {
     lu_candidate *candidate = work->matrix->candidate;
-    double *elements = (double *)(candidate + 1);
+    lu_real *elements = (lu_real *)(candidate + 1);
     int64_t width = work->panel.width;
     int64_t own_offer = best.magnitude >= 0 ? global_row(work, best.row) : -1;
     *candidate = (lu_candidate){best.magnitude, own_offer};
@@ -97,13 +98,18 @@ static int64_t swap_among_ranks(const panel_work *work, int64_t row, lu_candidat
         copy_row(tile_element(work->tiles, best.row, 0), LU_TILE, elements, 1, width);
     work->exchange->choose_pivot(work->exchange, candidate);
 
-    double *upper = tile_element(work->tiles, row, 0);
+    lu_real *upper = tile_element(work->tiles, row, 0);
     int64_t in_diagonal = candidate->row - global_row(work, 0);
     if (in_diagonal < width || candidate->row == own_offer)
         copy_row(upper, LU_TILE, tile_element(work->tiles, in_diagonal < width ? in_diagonal : best.row, 0), LU_TILE,
                  width);
     copy_row(elements, 1, upper, LU_TILE, width);
     return candidate->row;
+}
+
+static lu_real reciprocal(lu_real pivot)
+{
+    return pivot != 0 ? 1 / pivot : 0;
 }
 
 /* Finishes the new pivot's row of U within the leaf, and sets up the next column's step. */
@@ -113,18 +119,44 @@ static void complete_pivot_row(leaf *self)
     for (int column = row + 1; column < LU_TILE; column++)
         for (int k = 0; k < row; k++)
             self->corner[column][row] -= self->corner[k][row] * self->corner[column][k];
-    double pivot = self->corner[row][row];
-    self->step.scale = pivot != 0 ? 1 / pivot : 0;
+    self->step.scale = reciprocal(self->corner[row][row]);
     self->step.column++;
     for (int k = 0; k <= row && row + 1 < LU_TILE; k++)
         self->step.u[k] = self->corner[row + 1][k];
 }
 
+static void divide_share(void *context, int part, int parts)
+{
+    const leaf *self = context;
+    range share = crew_share(self->work, self->first_column / LU_TILE + 1, part, parts);
+    lu_real inverted[LU_TILE][LU_TILE];
+    memcpy(inverted, self->corner, sizeof inverted);
+    for (int j = 0; j < LU_TILE; j++)
+        inverted[j][j] = reciprocal(inverted[j][j]);
+    self->work->matrix->on_tiles->divide_leaf(tile_slice(self->work->tiles, share, self->first_column), inverted[0]);
+}
+
+/* With no search to wait for, the corner is factored alone, and one pass does all the rows below. */
+static void factor_without_pivoting(leaf *self, range columns, int64_t *pivots)
+{
+    for (int64_t column = columns.begin; column < columns.end; column++) {
+        advance_corner(self);
+        pivots[column] = global_row(self->work, column);
+        complete_pivot_row(self);
+    }
+    split_tiles(self->work, divide_share, self);
+}
+
 void factor_leaf(const panel_work *work, int64_t first_column)
 {
     int64_t *pivots = work->panel.buffer.host;
-    leaf self = {work, first_column, (double(*)[LU_TILE])tile_element(work->tiles, first_column, first_column), {0}};
-    for (int64_t column = first_column; column < min64(first_column + LU_TILE, work->panel.width); column++) {
+    leaf self = {work, first_column, (lu_real(*)[LU_TILE])tile_element(work->tiles, first_column, first_column), {0}};
+    range columns = {first_column, min64(first_column + LU_TILE, work->panel.width)};
+    if (!precision_pivots(work->matrix->layout.precision)) {
+        factor_without_pivoting(&self, columns, pivots);
+        return;
+    }
+    for (int64_t column = columns.begin; column < columns.end; column++) {
         lu_candidate best = find_local_pivot(&self);
         pivots[column] = work->exchange ? swap_among_ranks(work, column, best) : swap_alone(work, column, best);
         complete_pivot_row(&self);

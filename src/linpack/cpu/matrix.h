@@ -6,6 +6,19 @@
 #include "linpack/cpu/microkernels.h"
 #include "node/cpu_device.h"
 
+/* The files that include this one are compiled once for each number format. */
+#define cpu_matrix_bytes FORMAT_NAMED(cpu_matrix_bytes)
+#define cpu_matrix_create FORMAT_NAMED(cpu_matrix_create)
+#define cpu_matrix_destroy FORMAT_NAMED(cpu_matrix_destroy)
+#define cpu_load FORMAT_NAMED(cpu_load)
+#define cpu_factor_panel FORMAT_NAMED(cpu_factor_panel)
+#define cpu_pack_rows FORMAT_NAMED(cpu_pack_rows)
+#define cpu_solve_rows FORMAT_NAMED(cpu_solve_rows)
+#define cpu_update FORMAT_NAMED(cpu_update)
+#define cpu_copy_b FORMAT_NAMED(cpu_copy_b)
+#define cpu_solve_diagonal FORMAT_NAMED(cpu_solve_diagonal)
+#define cpu_eliminate FORMAT_NAMED(cpu_eliminate)
+
 /* One thread's result, on a cache line of its own. */
 typedef struct {
     _Alignas(CACHE_LINE) lu_candidate best;
@@ -13,28 +26,38 @@ typedef struct {
 
 /*
  * Each local block column is cut into strips. Below the local rows, every strip has a tile of spare rows, so kernels
- * may round up to whole tiles; and then, if P > 1, room for the rows of U that belong to another rank.
+ * may round up to whole tiles; and then, if P > 1, room for the rows of U that belong to another rank; and then, for
+ * BF16, room for those rows in pairs.
  */
 struct lu_matrix {
     compute_device *device;
     const cpu_options *cpu;
     const strip_kernels *on_strips;
     const tile_kernels *on_tiles;
+    const pair_kernels *in_pairs; /* NULL unless the update is in BF16 */
     lu_layout layout;
     cpu_update_kind update;
 
     memory_block storage;
-    int64_t rows, borrowed_u_row, stored_rows;
+    int64_t rows, borrowed_u_row, paired_u_row, stored_rows;
     cpu_strip *strips;
     int64_t *first_strip; /* of each local block, and one entry past the last */
 
-    double *panel_u;         /* the factorisation's current block of U */
+    lu_real *panel_u;        /* the factorisation's current block of U */
     lu_candidate *candidate; /* with room for its row */
     search_slot *searches;   /* one for each thread */
-    double *blas_l;          /* for each thread, a piece of L as a BLAS takes it */
+    lu_real *scratch;        /* for each thread, a piece of L as a BLAS or BF16 takes it */
+
+    _Atomic int64_t update_nanoseconds; /* summed over threads */
+    double update_flops;
 };
 
 enum { BLAS_PIECE_ROWS = 512 };
+
+static inline int64_t matrix_scratch_per_thread(const lu_matrix *matrix)
+{
+    return (matrix->update == UPDATE_BLAS ? BLAS_PIECE_ROWS : LU_TILE) * layout_block_pitch(&matrix->layout);
+}
 
 int64_t cpu_matrix_bytes(const compute_device *device, const lu_layout *layout, cpu_update_kind update);
 martlet_status cpu_matrix_create(compute_device *device, const lu_layout *layout, cpu_update_kind update,
@@ -68,14 +91,12 @@ static inline int64_t matrix_u_row(const lu_matrix *matrix, const lu_panel *pane
 
 static inline tile_run panel_all_tiles(const lu_matrix *matrix, const lu_panel *panel)
 {
-    double *first = buffer_at(panel->buffer, panel_tile_offset(&matrix->layout, panel, 0));
+    lu_real *first = buffer_at(panel->buffer, panel_tile_offset(&matrix->layout, panel, 0));
     return (tile_run){first, panel_tile_pitch(panel), panel_tiles(panel)};
 }
 
-/* generate.c */
+/* load.c */
 device_event cpu_load(lu_matrix *matrix, const lu_system *system, device_order order);
-device_event cpu_sum_rows(lu_matrix *matrix, const lu_system *system, device_buffer x, device_buffer sums,
-                          device_order order);
 /* panel.c */
 device_event cpu_factor_panel(lu_matrix *matrix, const lu_panel *panel, const lu_pivot_exchange *exchange,
                               device_order order);
@@ -83,13 +104,12 @@ device_event cpu_factor_panel(lu_matrix *matrix, const lu_panel *panel, const lu
 device_event cpu_pack_rows(lu_matrix *matrix, range blocks, const lu_row_list *rows, device_order order);
 device_event cpu_solve_rows(lu_matrix *matrix, range blocks, const lu_panel *panel, const lu_arrivals *arrivals,
                             device_order order);
-/* update.c and blas.c */
+/* update.c */
 device_event cpu_update(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order);
-void blas_use_one_thread(void);
-void blas_update_strips(const lu_matrix *matrix, const strip_update *update, int thread);
 /* vectors.c */
 device_event cpu_copy_b(lu_matrix *matrix, const lu_vectors *vectors, device_order order);
-device_event cpu_solve_diagonal(lu_matrix *matrix, int64_t block, const lu_vectors *vectors, device_order order);
+device_event cpu_solve_diagonal(lu_matrix *matrix, int64_t block, lu_triangle triangle, const lu_vectors *vectors,
+                                device_order order);
 device_event cpu_eliminate(lu_matrix *matrix, int64_t block, range local_rows, const lu_vectors *vectors,
                            device_order order);
 

@@ -12,10 +12,10 @@ static void copy_tiles(const panel_work *work, range which, int64_t first_row, c
     const lu_matrix *matrix = work->matrix;
     range strips = matrix_block_strips(matrix, work->panel.index);
     for (int64_t tile = which.begin; tile < which.end; tile++) {
-        double *in_tile = tile_element(work->tiles, tile * LU_TILE, 0);
+        lu_real *in_tile = tile_element(work->tiles, tile * LU_TILE, 0);
         for (int64_t s = strips.begin; s < strips.end; s++) {
             cpu_strip strip = matrix->strips[s];
-            double *in_strip = strip_row(strip, first_row + (tile - which.begin) * LU_TILE);
+            lu_real *in_strip = strip_row(strip, first_row + (tile - which.begin) * LU_TILE);
             for (int64_t i = 0; i < strip.width * LU_TILE; i += LU_TILE) { /* too many streams for the hardware */
                 __builtin_prefetch(in_strip + LU_TILE * strip.width + i);
                 __builtin_prefetch(in_tile + work->tiles.pitch + i, 1);
@@ -29,12 +29,21 @@ static void copy_tiles(const panel_work *work, range which, int64_t first_row, c
     }
 }
 
-static void load_share_below(void *context, int part, int parts)
+static void copy_share_below(const panel_work *work, int part, int parts, copy_direction direction)
 {
-    const panel_work *work = context;
     int64_t first = panel_diagonal_tiles(&work->panel);
     range share = crew_share(work, first, part, parts);
-    copy_tiles(work, share, work->panel.below.begin + (share.begin - first) * LU_TILE, INTO_TILES);
+    copy_tiles(work, share, work->panel.below.begin + (share.begin - first) * LU_TILE, direction);
+}
+
+static void load_share_below(void *context, int part, int parts)
+{
+    copy_share_below(context, part, parts, INTO_TILES);
+}
+
+static void store_share_below(void *context, int part, int parts)
+{
+    copy_share_below(context, part, parts, INTO_STRIPS);
 }
 
 static void copy_diagonal(const panel_work *work, copy_direction direction)
@@ -114,6 +123,8 @@ static void factor(const void *arguments, const cpu_piece *piece)
     factor_columns(&work, (range){0, round_up(work.panel.width, LU_TILE)});
     if (work.holds_diagonal)
         copy_diagonal(&work, INTO_STRIPS);
+    if (precision_refines(work.matrix->layout.precision)) /* last, as the diagonal's padding lies over these rows */
+        split_tiles(&work, store_share_below, &work);
 }
 
 /*

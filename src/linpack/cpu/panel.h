@@ -31,6 +31,8 @@ static inline int split_tiles(const panel_work *work, crew_task task, void *cont
     return crew_split(work->crew, work->tiles.count / TILES_PER_THREAD, task, context);
 }
 
+#define factor_leaf FORMAT_NAMED(factor_leaf)
+
 /* Factors the LU_TILE columns from `first_column` on, which must be up to date. Swaps whole rows of the panel. */
 void factor_leaf(const panel_work *work, int64_t first_column);
 

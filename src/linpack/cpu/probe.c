@@ -26,7 +26,7 @@ static void time_updates(void *context)
 {
     update_trial *trial = context;
     const lu_kernels *kernels = trial->kernels;
-    lu_system system = lu_benchmark_system(trial->layout.rows.length);
+    lu_system system = lu_benchmark_system(trial->layout.rows.length, trial->layout.precision);
     range trailing = {1, layout_panels(&trial->layout)};
     device_event last = kernels->load(trial->matrix, &system, (device_order){0});
     last = kernels->factor_panel(trial->matrix, &trial->panel, NULL, (device_order){.after = {last}});
@@ -44,18 +44,21 @@ static void time_updates(void *context)
 }
 
 /* Gives each thread the same work, as far as 66 MB, or half of the rank's memory, allows. */
-static int64_t probe_order(const compute_node *node)
+static int64_t probe_order(const compute_node *node, const probe_request *request)
 {
     double room = fmin(node->shared_memory.bytes / node->description.ranks_on_node, node->private_memory.bytes);
     double order = fmin(ORDER_FOR_ONE_THREAD * sqrt(node->description.cores), sqrt(room / 2 / sizeof(double)));
+    if (request->largest_n > 0)
+        order = fmin(order, (double)request->largest_n);
     return clamp64((int64_t)order / PROBE_NB * PROBE_NB, 2 * (int64_t)PROBE_NB, LARGEST_ORDER);
 }
 
-static martlet_status measure_update(const compute_node *node, cpu_update_kind kind, double *rate)
+static martlet_status measure_update(const compute_node *node, const probe_request *request, cpu_update_kind kind,
+                                     double *rate)
 {
-    update_trial trial = {.device = node->cpu, .kernels = lu_cpu_kernels(kind)};
+    update_trial trial = {.device = node->cpu, .kernels = lu_cpu_backend(node->cpu, kind, request->precision).kernels};
     trial.layout =
-        grid_layout((grid_shape){.p = 1, .q = 1}, 0, probe_order(node), PROBE_NB, trial.kernels->element_bytes);
+        grid_layout((grid_shape){.p = 1, .q = 1}, 0, probe_order(node, request), PROBE_NB, request->precision);
     trial.panel = layout_panel(&trial.layout, 0, (device_buffer){0});
     MARTLET_TRY(node->cpu->ops->allocate(node->cpu, panel_bytes(&trial.layout, &trial.panel), &trial.panel.buffer));
     martlet_status status = trial.kernels->create_matrix(node->cpu, &trial.layout, &trial.matrix);
@@ -74,8 +77,9 @@ static void start_together(const compute_node *node)
         MPI_Barrier(node->neighbours);
 }
 
-martlet_status cpu_probe(const compute_node *node, cpu_update_kind wanted, cpu_rates *rates)
+martlet_status cpu_probe(const compute_node *node, const probe_request *request, cpu_rates *rates)
 {
+    cpu_update_kind wanted = request->update;
     bool blas_can_serve = node->description.threads <= linked_blas_most_callers();
     if (wanted == UPDATE_KINDS && (node->description.isa_forced || !blas_can_serve))
         wanted = UPDATE_BUILTIN;
@@ -88,9 +92,10 @@ martlet_status cpu_probe(const compute_node *node, cpu_update_kind wanted, cpu_r
     for (cpu_update_kind kind = 0; kind < UPDATE_KINDS; kind++) {
         /* The peak is sampled between the trials too, so that one disturbed moment cannot lower it. */
         start_together(node);
-        rates->peak = fmax(rates->peak, cpu_measure_peak(node->cpu));
+        rates->peak = fmax(rates->peak,
+                           cpu_measure_peak(node->cpu, cpu_update_format(node->description.isa, request->precision)));
         if (status == MARTLET_OK && (wanted == UPDATE_KINDS || wanted == kind))
-            status = measure_update(node, kind, &rates->update[kind]);
+            status = measure_update(node, request, kind, &rates->update[kind]);
     }
     bool blas_wins = rates->update[UPDATE_BLAS] > blas_margin * rates->update[UPDATE_BUILTIN];
     rates->chosen = blas_wins ? UPDATE_BLAS : UPDATE_BUILTIN;

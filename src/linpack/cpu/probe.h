@@ -13,10 +13,13 @@ typedef struct {
     double seconds; /* that the probe took */
 } cpu_rates;
 
-/*
- * `wanted` is UPDATE_KINDS to take the faster, unless MARTLET_ISA has asked for built-in kernels. Collective over the
- * node's ranks, which measure at the same time because they will run at the same time.
- */
-martlet_status cpu_probe(const compute_node *node, cpu_update_kind wanted, cpu_rates *rates);
+typedef struct {
+    cpu_update_kind update; /* UPDATE_KINDS to take the faster, unless MARTLET_ISA has asked for built-in kernels */
+    lu_precision precision;
+    int64_t largest_n; /* of the tests to come, which a probe need not exceed; 0 if unknown */
+} probe_request;
+
+/* Collective over the node's ranks, which measure at the same time because they will run at the same time. */
+martlet_status cpu_probe(const compute_node *node, const probe_request *request, cpu_rates *rates);
 
 #endif

@@ -3,8 +3,12 @@
 #define MARTLET_LINPACK_CPU_REGISTER_BLOCK_H
 
 #include "base/memory.h"
-#include "linpack/layout.h"
+#include "linpack/cpu/microkernels.h"
 #include "node/simd.h"
+
+#ifndef SUBTRACT_PRODUCT
+#define SUBTRACT_PRODUCT(sum, scalar, line) ((sum) - (scalar) * (line))
+#endif
 
 /* The largest block that leaves registers for one line of vectors and one scalar. */
 enum { BLOCK_SCALARS = SIMD_REGISTERS >= 32 ? 8 : 4, BLOCK_VECTORS = SIMD_REGISTERS >= 16 ? 3 : 2 };
@@ -15,7 +19,7 @@ typedef struct {
 
 /* Where a block's vectors are in memory. `count` must be known at compile time. */
 typedef struct {
-    double *start[BLOCK_VECTORS];
+    lu_real *start[BLOCK_VECTORS];
     int64_t pitch;
     int count;
 } vector_lines;
@@ -45,7 +49,7 @@ SIMD_INLINE void block_store(const register_block *block, vector_lines to)
 }
 
 /* Subtracts the outer product of line k of `scalars`, whose lines are LU_TILE apart, and line k of `vectors`. */
-SIMD_INLINE void block_subtract(register_block *block, const double *scalars, vector_lines vectors, int64_t k)
+SIMD_INLINE void block_subtract(register_block *block, const lu_real *scalars, vector_lines vectors, int64_t k)
 {
     vector line[BLOCK_VECTORS];
     UNROLLED_FOR (v, vectors.count, BLOCK_VECTORS)
@@ -53,7 +57,7 @@ SIMD_INLINE void block_subtract(register_block *block, const double *scalars, ve
     UNROLL
     for (int s = 0; s < BLOCK_SCALARS; s++) {
         UNROLLED_FOR (v, vectors.count, BLOCK_VECTORS)
-            block->sums[s][v] -= scalars[k * LU_TILE + s] * line[v];
+            block->sums[s][v] = SUBTRACT_PRODUCT(block->sums[s][v], scalars[k * LU_TILE + s], line[v]);
     }
 }
 
@@ -67,7 +71,7 @@ enum { STEPS_PER_ROUND = 4 };
 
 SIMD_INLINE prefetch_stream prefetch_over(int64_t elements, int64_t depth)
 {
-    int64_t bytes = elements * (int64_t)sizeof(double);
+    int64_t bytes = elements * (int64_t)sizeof(lu_real);
     int64_t rounds = max64(depth / STEPS_PER_ROUND, 1);
     return (prefetch_stream){NULL, min64(ceil_div(bytes, rounds), CACHE_LINE), ceil_div(bytes, CACHE_LINE) - rounds};
 }
@@ -79,7 +83,7 @@ SIMD_INLINE void prefetch_step(prefetch_stream *stream)
 }
 
 /* Subtracts `depth` outer products. */
-SIMD_INLINE void block_multiply(register_block *block, const double *scalars, vector_lines vectors, int64_t depth,
+SIMD_INLINE void block_multiply(register_block *block, const lu_real *scalars, vector_lines vectors, int64_t depth,
                                 prefetch_stream first, prefetch_stream second)
 {
     for (int64_t i = 0; i < first.lines_at_start; i++)

@@ -8,7 +8,7 @@ typedef struct {
     range strips;
     int64_t row_elements; /* in a message buffer */
     lu_row_list listed;   /* to pack; or displaced rows to put in place */
-    double *pivot_rows;
+    lu_real *pivot_rows;
     const int64_t *pivot_slots;
     int64_t width;
     tile_run l;
@@ -20,7 +20,7 @@ static rows_job job_for(lu_matrix *matrix, range blocks)
     return (rows_job){
         .matrix = matrix,
         .strips = matrix_strips(matrix, blocks),
-        .row_elements = layout_row_bytes(&matrix->layout, blocks) / (int64_t)sizeof(double),
+        .row_elements = layout_row_bytes(&matrix->layout, blocks) / (int64_t)sizeof(lu_real),
     };
 }
 
@@ -35,7 +35,7 @@ static int64_t piece_count(const rows_job *job)
 typedef enum { PACK, UNPACK } copy_direction;
 
 /* Copies one row between some strips and its slot in a message buffer, and fetches the row that is copied later. */
-static void copy_row(const rows_job *job, range strips, copy_direction direction, double *slot, int64_t row,
+static void copy_row(const rows_job *job, range strips, copy_direction direction, lu_real *slot, int64_t row,
                      int64_t later_row)
 {
     slot += matrix_columns_between(job->matrix, job->strips.begin, strips.begin);
@@ -43,8 +43,8 @@ static void copy_row(const rows_job *job, range strips, copy_direction direction
         cpu_strip strip = job->matrix->strips[s];
         for (int64_t j = 0; j < strip.width; j += LU_TILE)
             __builtin_prefetch(strip_row(strip, later_row) + j);
-        double *stored = strip_row(strip, row);
-        memcpy(direction == PACK ? slot : stored, direction == PACK ? stored : slot, strip.width * sizeof(double));
+        lu_real *stored = strip_row(strip, row);
+        memcpy(direction == PACK ? slot : stored, direction == PACK ? stored : slot, strip.width * sizeof(lu_real));
         slot += strip.width;
     }
 }
@@ -54,7 +54,7 @@ static void copy_listed_rows(const rows_job *job, range strips, copy_direction d
     enum { ROWS_AHEAD = 2 };
     const lu_row_list *list = &job->listed;
     for (int64_t i = 0; i < list->count; i++) {
-        double *slot = (double *)list->buffer.host + (list->first_slot + i) * job->row_elements;
+        lu_real *slot = (lu_real *)list->buffer.host + (list->first_slot + i) * job->row_elements;
         copy_row(job, strips, direction, slot, list->local_rows[i],
                  list->local_rows[min64(i + ROWS_AHEAD, list->count - 1)]);
     }
@@ -92,6 +92,8 @@ static void solve_strips(const void *arguments, const cpu_piece *piece)
     for (int64_t s = share.begin; s < share.end; s++) {
         bool next_is_alike = s + 1 < job->strips.end && strips[s + 1].width == strips[s].width;
         job->matrix->on_strips->solve_strip(strips[s], job->swaps, job->l, next_is_alike ? strips[s + 1].data : NULL);
+        if (job->matrix->in_pairs)
+            job->matrix->in_pairs->pair_rows(strips[s], job->swaps.first_row, job->width, job->matrix->paired_u_row);
     }
 }
 
@@ -101,7 +103,8 @@ device_event cpu_solve_rows(lu_matrix *matrix, range blocks, const lu_panel *pan
     rows_job job = job_for(matrix, blocks);
     job.width = panel->width;
     job.l = tile_slice(panel_all_tiles(matrix, panel), (range){0, panel_diagonal_tiles(panel)}, 0);
-    job.swaps = (swap_sequence){panel->buffer.host, matrix_u_row(matrix, panel), arrivals ? 0 : panel->width};
+    bool swaps_in_place = !arrivals && precision_pivots(matrix->layout.precision);
+    job.swaps = (swap_sequence){panel->buffer.host, matrix_u_row(matrix, panel), swaps_in_place ? panel->width : 0};
     if (arrivals) {
         job.listed = arrivals->displaced;
         job.pivot_rows = arrivals->pivot_rows.host;

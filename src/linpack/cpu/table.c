@@ -27,22 +27,25 @@ static martlet_status blas_create(compute_device *device, const lu_layout *layou
     return cpu_matrix_create(device, layout, UPDATE_BLAS, matrix);
 }
 
-#define SHARED_KERNELS                                                                                              \
-    .element_bytes = sizeof(double), .destroy_matrix = cpu_matrix_destroy, .load = cpu_load,                        \
-    .factor_panel = cpu_factor_panel, .read_pivots = read_pivots, .pack_rows = cpu_pack_rows,                       \
-    .solve_rows = cpu_solve_rows, .update = cpu_update, .copy_b = cpu_copy_b, .solve_diagonal = cpu_solve_diagonal, \
-    .eliminate = cpu_eliminate, .sum_rows = cpu_sum_rows
-
-const lu_kernels *lu_cpu_kernels(cpu_update_kind update)
+static device_event sum_rows(lu_matrix *matrix, const lu_system *system, device_buffer x, device_buffer sums,
+                             device_order order)
 {
-    static const lu_kernels tables[UPDATE_KINDS] = {
-        [UPDATE_BUILTIN] = {.matrix_bytes = builtin_bytes, .create_matrix = builtin_create, SHARED_KERNELS},
-        [UPDATE_BLAS] = {.matrix_bytes = blas_bytes, .create_matrix = blas_create, SHARED_KERNELS},
-    };
-    return &tables[update];
+    return cpu_sum_rows(matrix->device, &matrix->layout, system, x, sums, order);
 }
 
-const char *cpu_update_name(cpu_update_kind update)
+static lu_tally tally(lu_matrix *matrix, double flops)
 {
-    return update == UPDATE_BLAS ? "blas" : "builtin";
+    double seconds = 1e-9 * (double)matrix->update_nanoseconds / matrix->cpu->threads;
+    return (lu_tally){seconds > 0 ? matrix->update_flops / seconds : 0, {[PROCESSOR_CPU] = flops}};
 }
+
+#define SHARED_KERNELS                                                                                            \
+    .destroy_matrix = cpu_matrix_destroy, .load = cpu_load, .factor_panel = cpu_factor_panel,                     \
+    .read_pivots = read_pivots, .pack_rows = cpu_pack_rows, .solve_rows = cpu_solve_rows, .update = cpu_update,   \
+    .copy_b = cpu_copy_b, .solve_diagonal = cpu_solve_diagonal, .eliminate = cpu_eliminate, .sum_rows = sum_rows, \
+    .tally = tally
+
+const lu_kernels FORMAT_NAMED(lu_cpu_kernels)[UPDATE_KINDS] = {
+    [UPDATE_BUILTIN] = {.matrix_bytes = builtin_bytes, .create_matrix = builtin_create, SHARED_KERNELS},
+    [UPDATE_BLAS] = {.matrix_bytes = blas_bytes, .create_matrix = blas_create, SHARED_KERNELS},
+};

@@ -1,5 +1,4 @@
-/* Kernels on a panel's tiles. Compiled once for each instruction set. */
-#include "linpack/cpu/microkernels.h"
+/* Kernels on a panel's tiles. Compiled once for each instruction set and number format. */
 #include "linpack/cpu/register_block.h"
 
 /* Consecutive vectors down a column, which may run on into the next tiles. */
@@ -12,13 +11,13 @@ SIMD_INLINE vector_lines column_lines(tile_run tiles, int64_t row, int64_t colum
 }
 
 /* A tall panel does not stay in cache, so each multiply fetches its share of the next rows, L and target alike. */
-SIMD_INLINE void update_rows(tile_run tiles, int64_t row, int64_t depth, int64_t columns, const double *u, int vectors)
+SIMD_INLINE void update_rows(tile_run tiles, int64_t row, int64_t depth, int64_t columns, const lu_real *u, int vectors)
 {
     enum { BLOCK_TILES = (BLOCK_VECTORS * LANES + LU_TILE - 1) / LU_TILE };
     vector_lines l = column_lines(tiles, row, 0, vectors);
-    const double *ahead = tile_element(tiles, round_up(row + (int64_t)BLOCK_VECTORS * LANES, LU_TILE), 0);
+    const lu_real *ahead = tile_element(tiles, round_up(row + (int64_t)BLOCK_VECTORS * LANES, LU_TILE), 0);
     for (int64_t j = 0, fetched = 0; j < columns; j += BLOCK_SCALARS) {
-        const double *scalars = u + j / LU_TILE * depth * LU_TILE + j % LU_TILE;
+        const lu_real *scalars = u + j / LU_TILE * depth * LU_TILE + j % LU_TILE;
         vector_lines target = column_lines(tiles, row, depth + j, vectors);
         int64_t goal = min64(depth + columns, 2 * (j + BLOCK_SCALARS) + LU_TILE); /* columns fetched by its end */
         register_block block;
@@ -37,7 +36,7 @@ SIMD_INLINE void update_rows(tile_run tiles, int64_t row, int64_t depth, int64_t
     }
 }
 
-static void update_tiles(tile_run tiles, int64_t depth, int64_t columns, const double *u)
+static void update_tiles(tile_run tiles, int64_t depth, int64_t columns, const lu_real *u)
 {
     int64_t rows = tiles.count * LU_TILE;
     for (int64_t row = 0; row < rows; row += (int64_t)BLOCK_VECTORS * LANES)
@@ -55,7 +54,7 @@ SIMD_INLINE void search_vector(lane_search *search, vector values, int64_t row)
     vector magnitude = vector_abs(values);
     index_vector larger = magnitude > search->magnitude;
     search->magnitude = (vector)vector_select(larger, (index_vector)magnitude, (index_vector)search->magnitude);
-    search->row = vector_select(larger, (index_vector){0} + row, search->row);
+    search->row = vector_select(larger, (index_vector){0} + (lane_index)row, search->row);
 }
 
 SIMD_INLINE lu_candidate search_result(lane_search search)
@@ -73,7 +72,7 @@ SIMD_INLINE lu_candidate advance_column(tile_run tiles, leaf_step step, int64_t 
     for (int64_t tile = 0; tile < tiles.count; tile++) {
         UNROLL
         for (int64_t lane = 0; lane < LU_TILE; lane += LANES) {
-            double *at = tiles.data + tile * tiles.pitch + lane;
+            lu_real *at = tiles.data + tile * tiles.pitch + lane;
             if (column > 0)
                 vector_store(at + (column - 1) * LU_TILE, vector_load(at + (column - 1) * LU_TILE) * step.scale);
             if (column == LU_TILE)
@@ -99,4 +98,20 @@ static lu_candidate advance_leaf(tile_run tiles, const leaf_step *step)
     return best;
 }
 
-const tile_kernels ISA_NAMED(lu_tile_kernels) = {update_tiles, advance_leaf};
+static void divide_leaf(tile_run tiles, const lu_real *corner)
+{
+    for (int64_t row = 0; row < tiles.count * LU_TILE; row += LANES) {
+        lu_real *at = tile_element(tiles, row, 0);
+        vector columns[LU_TILE];
+        UNROLL
+        for (int64_t j = 0; j < LU_TILE; j++) {
+            columns[j] = vector_load(at + j * LU_TILE);
+            UNROLLED_FOR (k, j, LU_TILE)
+                columns[j] -= columns[k] * corner[j * LU_TILE + k];
+            columns[j] *= corner[j * LU_TILE + j];
+            vector_store(at + j * LU_TILE, columns[j]);
+        }
+    }
+}
+
+const tile_kernels ISA_NAMED(FORMAT_NAMED(lu_tile_kernels)) = {update_tiles, advance_leaf, divide_leaf};

@@ -1,4 +1,4 @@
-/* The kernels of the back substitution. */
+/* The kernels of the substitutions. They work in FP64. */
 #include "linpack/cpu/matrix.h"
 
 typedef struct {
@@ -29,7 +29,7 @@ device_event cpu_copy_b(lu_matrix *matrix, const lu_vectors *vectors, device_ord
 }
 
 /* Strip by strip from the right: the triangle within the strip, then its product with the rows above. */
-static void solve_diagonal(const void *arguments, const cpu_piece *piece)
+static void solve_upper(const void *arguments, const cpu_piece *piece)
 {
     (void)piece;
     const vector_job *job = arguments;
@@ -40,22 +40,46 @@ static void solve_diagonal(const void *arguments, const cpu_piece *piece)
         int64_t top = min64(job->rows.begin + first, job->rows.end); /* a strip may be all padding */
         double *x = job->x + first;
         for (int64_t i = count - 1; i >= 0; i--) {
-            const double *u = strip_row(strip, top + i);
+            const lu_real *u = strip_row(strip, top + i);
             double sum = job->y[top + i];
             for (int64_t j = count - 1; j > i; j--)
                 sum -= u[j] * x[j];
-            x[i] = sum / u[i];
+            x[i] = job->y[top + i] = sum / u[i];
         }
         job->matrix->on_strips->subtract_rows(strip, (range){job->rows.begin, top}, x, job->y);
     }
 }
 
-device_event cpu_solve_diagonal(lu_matrix *matrix, int64_t block, const lu_vectors *vectors, device_order order)
+/* The same from the left, with ones on the diagonal. */
+static void solve_lower(const void *arguments, const cpu_piece *piece)
+{
+    (void)piece;
+    const vector_job *job = arguments;
+    for (int64_t s = job->strips.begin; s < job->strips.end; s++) {
+        cpu_strip strip = job->matrix->strips[s];
+        int64_t first = matrix_columns_between(job->matrix, job->strips.begin, s);
+        int64_t top = job->rows.begin + first;
+        double *x = job->x + first;
+        for (int64_t i = 0; i < min64(strip.width, job->rows.end - top); i++) {
+            const lu_real *l = strip_row(strip, top + i);
+            double sum = job->y[top + i];
+            for (int64_t j = 0; j < i; j++)
+                sum -= l[j] * x[j];
+            x[i] = job->y[top + i] = sum;
+        }
+        job->matrix->on_strips->subtract_rows(strip, (range){top + strip.width, job->rows.end}, x, job->y);
+    }
+}
+
+device_event cpu_solve_diagonal(lu_matrix *matrix, int64_t block, lu_triangle triangle, const lu_vectors *vectors,
+                                device_order order)
 {
     const lu_axis *axis = &matrix->layout.rows;
     range rows = {axis_indices_before(axis, block), axis_indices_before(axis, block + 1)};
     vector_job job = job_for(matrix, block, rows, vectors);
-    return cpu_submit(matrix->device, (cpu_job){solve_diagonal, CPU_ARGUMENTS(job), .pieces = 1}, order);
+    return cpu_submit(
+        matrix->device,
+        (cpu_job){triangle == TRIANGLE_UPPER ? solve_upper : solve_lower, CPU_ARGUMENTS(job), .pieces = 1}, order);
 }
 
 static void eliminate(const void *arguments, const cpu_piece *piece)
