@@ -1,5 +1,4 @@
-/* A small region is copied in and out. A large one has its pages moved, which costs little more than the system calls.
- */
+/* A small region is copied in and out. A large one has its pages moved, and most of those a table at a time. */
 #include "sim/engine/globals.h"
 
 #include "base/arith.h"
@@ -17,7 +16,7 @@ typedef struct {
     global_region is;
     char *initial;
     char *copies;  /* one for each rank, if it is copied */
-    char **parked; /* each rank's pages while it is away, if they are moved */
+    char **parked; /* where each rank's pages are while it is away, if they are moved */
 } private_region;
 
 static LIST_OF(private_region) regions;
@@ -58,16 +57,31 @@ static char *map_zeros(char *at, size_t bytes)
     return mapped(mmap(at, bytes, PROT_READ | PROT_WRITE, flags, -1, 0));
 }
 
-static char *move_pages_to(char *to, char *from, size_t bytes)
+static void move_pages(char *to, char *from, size_t bytes)
 {
-    return mapped(mremap(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to));
+    mapped(mremap(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to));
+}
+
+/* The kernel moves a whole table of pages at once if it starts at the same place within one at both ends. */
+static char *reserve_in_step_with(global_region region)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t table = page / sizeof(void *) * page;
+    char *room = map_zeros(NULL, region.bytes + table);
+    size_t lead = ((uintptr_t)region.start - (uintptr_t)room) % table;
+    if (lead > 0)
+        munmap(room, lead);
+    munmap(room + lead + region.bytes, table - lead);
+    return room + lead;
 }
 
 static void put_away(const private_region *region, int32_t rank)
 {
     size_t bytes = region->is.bytes;
+    if (region->parked && !region->parked[rank])
+        region->parked[rank] = reserve_in_step_with(region->is);
     if (region->parked)
-        region->parked[rank] = move_pages_to(map_zeros(NULL, bytes), region->is.start, bytes);
+        move_pages(region->parked[rank], region->is.start, bytes);
     else
         memcpy(region->copies + (size_t)rank * bytes, region->is.start, bytes);
 }
@@ -75,10 +89,12 @@ static void put_away(const private_region *region, int32_t rank)
 static void bring_back(const private_region *region, int32_t rank)
 {
     size_t bytes = region->is.bytes;
-    if (region->parked)
-        move_pages_to(region->is.start, region->parked[rank], bytes);
-    else
+    if (region->parked) {
+        move_pages(region->is.start, region->parked[rank], bytes);
+        map_zeros(region->parked[rank], bytes); /* to keep the place */
+    } else {
         memcpy(region->is.start, region->copies + (size_t)rank * bytes, bytes);
+    }
 }
 
 static void start_afresh(const private_region *region)

@@ -2,17 +2,19 @@
 
 #include "sim/engine/halt.h"
 #include "sim/engine/rank.h"
+#include "sim/job.h"
 #include "sim/program/objects.h"
 #include "sim/program/runtimes.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_MODULES = 256 };
+enum { MOST_MODULES = 256, LARGEST_REUSED = 32 << 20, MOST_KEPT = 1 << 30 };
 
 static struct {
     void *program; /* NULL, which is RTLD_DEFAULT, if it was started by itself */
@@ -52,6 +54,13 @@ static const char *find_along_path(const char *name, char path[PATH_MAX])
     return path;
 }
 
+/* Each message owns a copy of its data. Faulting that in afresh would take twice as long as all else. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, LARGEST_REUSED);
+    mallopt(M_TRIM_THRESHOLD, MOST_KEPT);
+}
+
 program_main *modules_load(const char *name)
 {
     char found[PATH_MAX];
@@ -63,6 +72,8 @@ program_main *modules_load(const char *name)
     check_modules();
     if (modules.count == 0 || !modules.all[modules.count - 1]->entry)
         halt(MARTLET_BAD_INPUT, "%s is not a program that was built with martlet cc", name);
+    if (!current_job.no_data)
+        keep_freed_memory();
     return *modules.all[modules.count - 1]->entry;
 }
 
