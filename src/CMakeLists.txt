@@ -18,6 +18,7 @@ target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWL
 
 # The schedules are built without OpenMP, and know no device.
 add_library(martlet_linpack STATIC
+    linpack/account.c linpack/balance.c linpack/job.c linpack/rank_plan.c
     linpack/benchmark.c linpack/broadcast.c linpack/check.c linpack/distribution.c linpack/factorise.c linpack/grid.c
     linpack/hpl_dat.c linpack/layout.c linpack/pivot_exchange.c linpack/plan.c linpack/refine.c linpack/row_swap.c linpack/solver.c
     linpack/substitute.c linpack/suite.c linpack/swap_plan.c linpack/system.c linpack/waiting.c)
@@ -63,7 +64,7 @@ add_library(martlet_report STATIC
 target_link_libraries(martlet_report PUBLIC martlet_base)
 
 add_library(martlet_cli STATIC
-    cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_options.c cli/linpack_record.c
+    cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_hosts.c cli/linpack_options.c cli/linpack_ranks.c cli/linpack_record.c
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
     cli/script_input.c cli/sim.c cli/sim_options.c cli/sim_summary.c)
 target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)

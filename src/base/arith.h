@@ -54,4 +54,12 @@ static inline int64_t range_part_of(int64_t size, int64_t index, int64_t parts)
     return ((index + 1) * parts - 1) / size;
 }
 
+/* FNV-1a: adds a text to a hash, which may start as any number. */
+static inline uint32_t hash_text(uint32_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 16777619U;
+    return hash;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "cli/hpl_output.h"
 
+#include "base/units.h"
 #include "cli/energy_text.h"
 #include "martlet/version.h"
 
@@ -17,7 +18,7 @@ static void print_list(FILE *out, const lu_suite *suite, suite_list_id id)
     fputc('\n', out);
 }
 
-void hpl_print_header(FILE *out, const lu_suite *suite, int ranks, const rank_summary *root)
+void hpl_print_header(FILE *out, const lu_suite *suite, const linpack_ranks *ranks)
 {
     static const char *const methods[PRECISION_COUNT] = {
         "FP64 LU with partial pivoting",
@@ -34,9 +35,7 @@ void hpl_print_header(FILE *out, const lu_suite *suite, int ranks, const rank_su
           "recursive panels with Crout leaves, a look-ahead of one panel, a segmented ring\n"
           "or tree broadcast, and row swaps by a Bruck all-gather and a binomial scatter.\n\n",
           out);
-    if (ranks > 1)
-        fprintf(out, "The first of %d ranks:\n", ranks);
-    rank_summary_print(out, root);
+    linpack_ranks_print(out, ranks);
     if (suite->threshold > 0)
         fprintf(out, "\nA test passes if its scaled residual, with eps = 2^-53, is below %g.\n\n", suite->threshold);
     else
@@ -52,6 +51,28 @@ static void print_check(FILE *out, const lu_result *result)
     if (!passed)
         fprintf(out, "Infinity norms: Ax-b %g, A %g, x %g, b %g\n", accuracy->norm_r, accuracy->norm_a,
                 accuracy->norm_x, accuracy->norm_b);
+}
+
+static void print_account(FILE *out, const lu_account *account)
+{
+    fprintf(out, "%-8s", "Stage");
+    for (account_stage stage = 0; stage < STAGE_COUNT; stage++)
+        fprintf(out, " %11s", account_stage_name(stage));
+    fprintf(out, "\n%-8s", "GFLOP/s");
+    for (account_stage stage = 0; stage < STAGE_COUNT; stage++)
+        fprintf(out, " %11.1f", account->rates[stage] / 1e9);
+    fprintf(out, "\n%-20s", "Lost");
+    for (account_stage stage = STAGE_KERNEL; stage < STAGE_COUNT; stage++)
+        fprintf(out, " %10.1f%%", 100 * account_loss(account, stage));
+    double total = 0;
+    for (processor_kind kind = 0; kind < PROCESSOR_KINDS; kind++)
+        total += account->flops[kind];
+    fputs("\nDone by:", out);
+    for (processor_kind kind = 0; kind < PROCESSOR_KINDS; kind++)
+        if (account->flops[kind] > 0)
+            fprintf(out, "  %s %s (%.1f%%)", processor_kind_name(kind),
+                    units_format_prefixed(account->flops[kind], 3, "FLOP").text, 100 * account->flops[kind] / total);
+    fputc('\n', out);
 }
 
 void hpl_print_result(FILE *out, const lu_result *result)
@@ -72,8 +93,10 @@ void hpl_print_result(FILE *out, const lu_result *result)
                 precision_name(result->precision),
                 result->verdict == VERDICT_FAILED ? "not converged after" : "refined in", iterations,
                 iterations == 1 ? "" : "s");
-    fprintf(out, "Reached %.1f%% of the measured FMA peak of %.1f GFLOP/s.\n",
-            100 * result->flop_rate / result->rates.peak, result->rates.peak / 1e9);
+    double peak = result->account.rates[STAGE_PEAK];
+    fprintf(out, "Reached %.1f%% of the measured FMA peak of %.1f GFLOP/s.\n", 100 * result->flop_rate / peak,
+            peak / 1e9);
+    print_account(out, &result->account);
 }
 
 void hpl_print_energy(FILE *out, const lu_result *result, const energy_reading *energy)

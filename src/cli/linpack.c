@@ -1,7 +1,7 @@
 /* martlet linpack: plans a suite of tests, refuses one that cannot run, and runs and reports the rest. */
 #include "base/record.h"
 #include "cli/hpl_output.h"
-#include "cli/linpack_options.h"
+#include "cli/linpack_hosts.h"
 #include "cli/linpack_record.h"
 #include "cli/linpack_review.h"
 #include "cli/metering.h"
@@ -16,9 +16,7 @@ typedef struct {
     const invocation *call;
     const linpack_settings *settings;
     lu_suite suite;
-    compute_node node;
-    rank_summary summary;
-    lu_machine machine;
+    linpack_ranks ranks;
     run_metering metering;
     int64_t verdicts[VERDICT_KINDS];
     /* On the root alone. */
@@ -55,7 +53,7 @@ static martlet_status flush_output(linpack_run *run)
 static martlet_status begin_report(linpack_run *run)
 {
     MARTLET_TRY(open_output(run));
-    hpl_print_header(run->out, &run->suite, comm_size(run->call->world), &run->summary);
+    hpl_print_header(run->out, &run->suite, &run->ranks);
     return flush_output(run);
 }
 
@@ -90,7 +88,7 @@ static martlet_status run_tests_on(linpack_run *run, const lu_grid *grid, range 
         lu_test test = suite_test(&run->suite, i);
         lu_result result;
         run_observer observer = job_meter_observer(&run->metering.job, progress_observer(call, &display));
-        MARTLET_TRY(lu_benchmark(&run->machine, grid, &test, run->suite.threshold, observer, &result));
+        MARTLET_TRY(lu_benchmark(&run->ranks.job, grid, &test, run->suite.threshold, observer, &result));
         energy_reading energy;
         metering_total(call, &run->metering, result.seconds, &energy);
         MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, &result, &energy) : MARTLET_OK));
@@ -104,7 +102,7 @@ static martlet_status run_tests(linpack_run *run)
     MARTLET_TRY(message_agree(call->world, call->is_root ? begin_report(run) : MARTLET_OK));
     int64_t per_grid = suite_tests_within(&run->suite, LIST_Q);
     for (int64_t first = 0; first < suite_tests(&run->suite); first += per_grid) {
-        lu_grid grid = grid_create(call->world, suite_test(&run->suite, first).grid);
+        lu_grid grid = job_create_grid(&run->ranks.job, suite_test(&run->suite, first).grid);
         martlet_status status = run_tests_on(run, &grid, (range){first, first + per_grid});
         grid_destroy(&grid);
         MARTLET_TRY(status);
@@ -116,46 +114,29 @@ static martlet_status review(const linpack_run *run)
 {
     MARTLET_TRY(review_grids(run->call, &run->suite));
     MARTLET_TRY(review_output(run->call, &run->suite));
-    return review_memory(run->call, &run->machine, &run->suite);
+    return review_memory(run->call, &run->ranks.job, &run->suite);
 }
 
 /* The plan is shown even if the run would be refused, and the exit status is the one that it would get. */
 static martlet_status dry_run(linpack_run *run)
 {
     if (run->call->is_root)
-        hpl_print_header(stdout, &run->suite, comm_size(run->call->world), &run->summary);
-    review_print_plan(run->call, &run->machine, &run->suite);
+        hpl_print_header(stdout, &run->suite, &run->ranks);
+    review_print_plan(run->call, &run->ranks.job, &run->suite);
     fflush(stdout);
     return review(run);
-}
-
-static martlet_status plan(linpack_run *run)
-{
-    const linpack_settings *settings = run->settings;
-    probe_request request = {settings->update_is_forced ? settings->update : UPDATE_KINDS, run->suite.precision,
-                             suite_largest(&run->suite, LIST_N)};
-    MARTLET_TRY(rank_summary_measure(run->call, &request, &run->node, &run->summary));
-    const cpu_rates *rates = &run->summary.rates;
-    run->machine = (lu_machine){
-        .world = run->call->world,
-        .node = &run->node,
-        .backend = lu_cpu_backend(run->node.cpu, rates->chosen, request.precision),
-        .peak_rate = rates->peak,
-        .update_rate = rates->update[rates->chosen],
-    };
-    return plan_complete(&run->machine, settings->memory, &run->suite);
 }
 
 /* Whatever was measured is saved, even if the run fails. */
 static martlet_status plan_and_run(linpack_run *run)
 {
     MARTLET_TRY(metering_open(run->call, false, &run->metering));
-    MARTLET_TRY(plan(run));
+    MARTLET_TRY(linpack_ranks_open(run->call, run->settings, &run->suite, &run->ranks));
+    MARTLET_TRY(plan_complete(&run->ranks.job, run->settings->memory, &run->suite));
     if (!run->call->dry_run)
         MARTLET_TRY(review(run));
     if (run->call->is_root)
-        run->record =
-            linpack_record_create(run->call, &run->suite, &run->summary, metering_machine_json(&run->metering));
+        run->record = linpack_record_create(run->call, &run->suite, &run->ranks, metering_machine_json(&run->metering));
     martlet_status status = run->call->dry_run ? dry_run(run) : run_tests(run);
     MARTLET_TRY(command_save(run->call, run->record));
     return status;
@@ -163,14 +144,16 @@ static martlet_status plan_and_run(linpack_run *run)
 
 static martlet_status run_linpack(const invocation *call, void *settings)
 {
-    linpack_run run = {.call = call, .settings = settings, .node.neighbours = MPI_COMM_NULL};
+    linpack_run run = {.call = call, .settings = settings, .ranks.node.neighbours = MPI_COMM_NULL};
     MARTLET_TRY(linpack_requested_suite(call, settings, &run.suite));
+    if (call->machine_path && call->dry_run)
+        return linpack_plan_hosts(call, settings, &run.suite);
     martlet_status status = plan_and_run(&run);
     if (run.out && run.suite.output == OUTPUT_FILE && fclose(run.out) != 0 && status == MARTLET_OK)
         status = output_failed(&run, MARTLET_FAILED);
     json_decref(run.record);
     metering_close(&run.metering);
-    node_close(&run.node);
+    linpack_ranks_close(&run.ranks);
     return status;
 }
 

@@ -63,6 +63,20 @@ static martlet_status take_precision(const char *text, void *settings)
     return MARTLET_OK;
 }
 
+static martlet_status take_balance(const char *text, void *settings)
+{
+    bool is_equal = ((linpack_settings *)settings)->keeps_equal = strcasecmp(text, "equal") == 0;
+    if (!is_equal && strcasecmp(text, "auto") != 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not auto or equal", text);
+    return MARTLET_OK;
+}
+
+static martlet_status take_hostfile(const char *text, void *settings)
+{
+    ((linpack_settings *)settings)->hostfile = text;
+    return MARTLET_OK;
+}
+
 const command_option linpack_options[] = {
     {"n", "N", "order of the matrix (default: about half a minute's worth)", take_n},
     {"nb", "NB", "block size (default: by N and the grid)", take_nb},
@@ -70,6 +84,8 @@ const command_option linpack_options[] = {
     {"memory", "80%|SIZE", "take the largest N that fits in this much of each node", take_memory},
     {"update", "KERNEL", "builtin, blas, or auto for whichever a probe finds faster (default)", take_update},
     {"precision", "NAME", "fp64 (default); mixed, FP32 refined to FP64; or mxp, as HPL-MxP", take_precision},
+    {"balance", "auto|equal", "share the matrix by the ranks' measured speed (default), or equally", take_balance},
+    {"hostfile", "FILE", "where --machine with --dry-run writes its hosts (default: martlet.hosts)", take_hostfile},
     {0},
 };
 
@@ -94,6 +110,8 @@ static martlet_status combine(const char *file, const linpack_settings *settings
 
 martlet_status linpack_requested_suite(const invocation *call, const linpack_settings *settings, lu_suite *suite)
 {
+    if (settings->hostfile && !(call->machine_path && call->dry_run))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--hostfile is for a plan, so it needs --machine and --dry-run");
     MARTLET_TRY(message_agree(call->world, call->is_root ? combine(call->operand, settings, suite) : MARTLET_OK));
     MPI_Bcast(suite, sizeof *suite, MPI_BYTE, 0, call->world);
     return MARTLET_OK;

@@ -11,6 +11,8 @@ typedef struct {
     int64_t n, nb, p, q;
     lu_precision precision;
     memory_budget memory;
+    bool keeps_equal;
+    const char *hostfile;
     bool update_is_forced;
     cpu_update_kind update;
 } linpack_settings;

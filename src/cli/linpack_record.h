@@ -2,12 +2,13 @@
 #ifndef MARTLET_CLI_LINPACK_RECORD_H
 #define MARTLET_CLI_LINPACK_RECORD_H
 
-#include "cli/rank_summary.h"
+#include "cli/linpack_ranks.h"
 #include "energy/reading.h"
 #include "linpack/benchmark.h"
 
 /* Takes over `machine`. */
-json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const rank_summary *root, json_t *machine);
+json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const linpack_ranks *ranks,
+                              json_t *machine);
 void linpack_record_add(json_t *record, const lu_result *result, const energy_reading *energy);
 
 #endif

@@ -68,11 +68,11 @@ martlet_status review_output(const invocation *call, const lu_suite *suite)
                          checks ? status_at(call->operand, check_output_file(call, suite->output_file)) : MARTLET_OK);
 }
 
-martlet_status review_memory(const invocation *call, const lu_machine *machine, const lu_suite *suite)
+martlet_status review_memory(const invocation *call, const lu_job *job, const lu_suite *suite)
 {
     for (int64_t i = 0; i < suite_tests(suite); i += suite_tests_within(suite, LIST_NB)) {
         lu_test test = suite_test(suite, i);
-        memory_estimate memory = plan_memory(machine, &test);
+        memory_estimate memory = plan_memory(job, &test);
         if (memory_fits(memory))
             continue;
         status_set_message("N = %" PRId64 " with NB = %" PRId64 " on the %d x %d grid needs %s on %s, which has %s %s; "
@@ -84,7 +84,7 @@ martlet_status review_memory(const invocation *call, const lu_machine *machine, 
     return MARTLET_OK;
 }
 
-void review_print_plan(const invocation *call, const lu_machine *machine, const lu_suite *suite)
+void review_print_plan(const invocation *call, const lu_job *job, const lu_suite *suite)
 {
     int64_t variants = suite_tests_within(suite, LIST_NB);
     double total_seconds = 0;
@@ -92,8 +92,8 @@ void review_print_plan(const invocation *call, const lu_machine *machine, const 
         printf("%10s %6s %9s %8s %12s %12s  %s\n", "N", "NB", "grid", "tests", "node memory", "of free", "time a test");
     for (int64_t i = 0; i < suite_tests(suite); i += variants) {
         lu_test test = suite_test(suite, i);
-        memory_estimate memory = plan_memory(machine, &test);
-        double seconds = plan_seconds(&test, plan_rates(machine, test.grid));
+        memory_estimate memory = plan_memory(job, &test);
+        double seconds = plan_seconds(&test, job_grid_rate(job, test.grid));
         total_seconds += seconds * (double)variants;
         char grid[32];
         snprintf(grid, sizeof grid, "%dx%d", test.grid.p, test.grid.q);

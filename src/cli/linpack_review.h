@@ -9,7 +9,7 @@ martlet_status review_grids(const invocation *call, const lu_suite *suite);
 
 /* These are collective. */
 martlet_status review_output(const invocation *call, const lu_suite *suite);
-martlet_status review_memory(const invocation *call, const lu_machine *machine, const lu_suite *suite);
-void review_print_plan(const invocation *call, const lu_machine *machine, const lu_suite *suite);
+martlet_status review_memory(const invocation *call, const lu_job *job, const lu_suite *suite);
+void review_print_plan(const invocation *call, const lu_job *job, const lu_suite *suite);
 
 #endif

@@ -16,6 +16,12 @@ martlet_status rank_summary_measure(const invocation *call, const probe_request 
     return MARTLET_OK;
 }
 
+uint32_t rank_summary_likeness(const rank_summary *summary)
+{
+    const rank_description *rank = &summary->rank;
+    return hash_text(hash_text((uint32_t)min64(rank->threads, rank->cores), rank->processor), isa_name(rank->isa));
+}
+
 static const struct {
     const char *name, *explanation;
 } bindings[] = {

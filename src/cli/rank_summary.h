@@ -18,6 +18,9 @@ typedef struct {
 martlet_status rank_summary_measure(const invocation *call, const probe_request *request, compute_node *node,
                                     rank_summary *summary);
 
+/* The same for ranks that ought to be equally fast. */
+uint32_t rank_summary_likeness(const rank_summary *summary);
+
 /* Several lines, each a label and its value. */
 void rank_print_placement(FILE *out, const rank_description *rank);
 void rank_summary_print(FILE *out, const rank_summary *summary);

@@ -1,17 +1,17 @@
 #include "linpack/benchmark.h"
 
-#include "node/message.h"
-
 #include <math.h>
 
-static martlet_status solve_and_check(const lu_problem *problem, double threshold, lu_result *result)
+static martlet_status solve_and_check(const lu_problem *problem, lu_rates probed, lu_result *result)
 {
+    double threshold = problem->threshold;
     lu_solver *lu = NULL;
     MARTLET_TRY(lu_solver_create(problem, &lu));
     result->seconds = lu_solve(lu);
     result->ended = time(NULL);
     result->started = result->ended - lround(result->seconds);
     result->flop_rate = lu_flops((double)problem->system.n) / result->seconds;
+    result->account = account_for(problem->grid->all, probed, lu_tally_of(lu), result->flop_rate);
     result->refinement = lu_refinement_of(lu);
     if (threshold <= 0 && !(result->refinement.residual < USUAL_THRESHOLD))
         threshold = USUAL_THRESHOLD; /* a failure to converge is reported even if no check was asked for */
@@ -23,27 +23,34 @@ static martlet_status solve_and_check(const lu_problem *problem, double threshol
     return MARTLET_OK;
 }
 
-martlet_status lu_benchmark(const lu_machine *machine, const lu_grid *grid, const lu_test *test, double threshold,
+martlet_status lu_benchmark(const lu_job *job, const lu_grid *grid, const lu_test *test, double threshold,
                             run_observer observer, lu_result *result)
 {
+    lu_shares shares;
+    martlet_status status = job_share(job, test, true, &shares);
+    lu_grid dealt = *grid;
+    dealt.shape = shares.shape;
     *result = (lu_result){
         .test = *test,
-        .precision = machine->backend.precision,
-        .rates = plan_rates(machine, test->grid),
+        .precision = job->backend.precision,
+        .is_weighted = shares.shape.column_deal,
         .accuracy = {NAN, NAN, NAN, NAN, NAN},
         .verdict = VERDICT_UNCHECKED,
     };
     lu_problem problem = {
-        .system = lu_benchmark_system(test->n, machine->backend.precision),
+        .system = lu_benchmark_system(test->n, job->backend.precision),
         .nb = test->nb,
-        .grid = grid,
-        .backend = machine->backend,
+        .grid = &dealt,
+        .backend = job->backend,
         .observer = observer,
         .threshold = threshold,
     };
-    martlet_status status = grid->all != MPI_COMM_NULL ? solve_and_check(&problem, threshold, result) : MARTLET_OK;
-    if (grid_includes(test->grid, comm_size(machine->world) - 1))
+    if (status == MARTLET_OK && grid->all != MPI_COMM_NULL)
+        status = solve_and_check(&problem, job->rates, result);
+    shares_destroy(&shares);
+    if (grid_includes(test->grid, comm_size(job->world) - 1))
         return status;
-    message_rest(machine->world);
-    return message_agree(machine->world, status);
+    message_rest(job->world);
+    MPI_Bcast(result, sizeof *result, MPI_BYTE, job->ranks ? job->ranks[0].rank : 0, job->world);
+    return message_agree(job->world, status);
 }

@@ -12,15 +12,16 @@ typedef struct {
     lu_test test;
     lu_precision precision;
     lu_refinement refinement;
-    grid_rates rates;
+    bool is_weighted;
+    lu_account account;
     time_t started, ended;
     double seconds, flop_rate;
     lu_accuracy accuracy; /* NaN if unchecked */
     lu_verdict verdict;
 } lu_result;
 
-/* Collective over the machine; ranks outside the grid sleep. The result is whole on the grid's ranks. */
-martlet_status lu_benchmark(const lu_machine *machine, const lu_grid *grid, const lu_test *test, double threshold,
+/* Collective over the job; ranks outside the grid sleep. The grid is from job_create_grid. */
+martlet_status lu_benchmark(const lu_job *job, const lu_grid *grid, const lu_test *test, double threshold,
                             run_observer observer, lu_result *result);
 
 #endif

@@ -4,32 +4,41 @@
 
 #include <stdlib.h>
 
-/* The rank whose next turn falls due first, if its turns are ideally at (k + 1/2) / weight of the round. */
-static int most_overdue(int ranks, const int *weights, const int *taken)
+/* A rank that holds any blocks also has panels to factor, which the others may wait for. In blocks: */
+static const double panel_handicap = 0.5;
+
+static int soonest_done(int ranks, const double *speeds, const double *most_blocks, const int *taken)
 {
-    int best = 0;
-    for (int rank = 1; rank < ranks; rank++)
-        if ((2 * (int64_t)taken[rank] + 1) * weights[best] < (2 * (int64_t)taken[best] + 1) * weights[rank])
+    int best = -1;
+    for (int rank = 0; rank < ranks; rank++) {
+        if (most_blocks && taken[rank] + 1 > most_blocks[rank])
+            continue;
+        if (best < 0 ||
+            (taken[rank] + 1 + panel_handicap) * speeds[best] < (taken[best] + 1 + panel_handicap) * speeds[rank])
             best = rank;
+    }
     return best;
 }
 
-martlet_status block_deal_create(int ranks, const int *weights, block_deal *deal)
+martlet_status block_deal_create(int ranks, const double *speeds, const double *most_blocks, int blocks,
+                                 block_deal *deal)
 {
-    *deal = (block_deal){0};
-    for (int rank = 0; rank < ranks; rank++)
-        deal->period += weights[rank];
+    *deal = (block_deal){.period = blocks + 1};
     MARTLET_TRY(MEMORY_NEW(deal->owners, 2 * ((int64_t)deal->period + ranks) + 1));
     deal->turns = deal->owners + deal->period;
     deal->first_turn = deal->turns + deal->period;
     int *taken = deal->first_turn + ranks + 1;
-    for (int rank = 0; rank < ranks; rank++)
-        deal->first_turn[rank + 1] = deal->first_turn[rank] + weights[rank];
-    for (int turn = 0; turn < deal->period; turn++) {
-        int owner = most_overdue(ranks, weights, taken);
-        deal->owners[turn] = owner;
-        deal->turns[deal->first_turn[owner] + taken[owner]++] = turn;
+    for (int block = blocks - 1; block >= 0; block--) {
+        int owner = soonest_done(ranks, speeds, most_blocks, taken);
+        deal->owners[block] = owner >= 0 ? owner : soonest_done(ranks, most_blocks, NULL, taken);
+        taken[deal->owners[block]]++;
     }
+    deal->owners[blocks] = deal->owners[blocks - 1];
+    taken[deal->owners[blocks]]++;
+    for (int rank = 0; rank < ranks; rank++)
+        deal->first_turn[rank + 1] = deal->first_turn[rank] + taken[rank];
+    for (int turn = blocks; turn >= 0; turn--)
+        deal->turns[deal->first_turn[deal->owners[turn]] + --taken[deal->owners[turn]]] = turn;
     return MARTLET_OK;
 }
 
@@ -69,8 +78,13 @@ int64_t axis_blocks_before(const lu_axis *axis, int64_t block)
 {
     int turn = (int)(block % period_of(axis));
     int earlier = 0;
-    while (earlier < own_turn_count(axis) && own_turn(axis, earlier) < turn)
-        earlier++;
+    for (int later = own_turn_count(axis); earlier < later;) {
+        int middle = (earlier + later) / 2;
+        if (own_turn(axis, middle) < turn)
+            earlier = middle + 1;
+        else
+            later = middle;
+    }
     return block / period_of(axis) * own_turn_count(axis) + earlier;
 }
 

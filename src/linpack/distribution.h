@@ -7,16 +7,21 @@
 
 #include <stdbool.h>
 
-/* One round of a weighted deal, which then repeats. Read-only once made, and the same on every rank. */
+/* Who gets each block when shares are unequal. Read-only once made, and the same on every rank. */
 typedef struct {
-    int period;
-    int *owners;     /* of each turn in the round */
-    int *turns;      /* all turns, sorted by owner */
+    int period;      /* the blocks, and one more for b */
+    int *owners;     /* of each */
+    int *turns;      /* all of them, sorted by owner */
     int *first_turn; /* where each rank's begin in `turns`, and one entry past the last rank */
 } block_deal;
 
-/* Rank r gets weights[r] >= 1 turns a round, spread evenly, so the trailing matrix keeps those shares as it shrinks. */
-martlet_status block_deal_create(int ranks, const int *weights, block_deal *deal);
+/*
+ * Deals from the last block to the first, each to the rank that would then finish soonest, so that every trailing
+ * matrix is shared as well as whole blocks allow. A rank gets more than its `most_blocks` only if all are full; that
+ * may be NULL.
+ */
+martlet_status block_deal_create(int ranks, const double *speeds, const double *most_blocks, int blocks,
+                                 block_deal *deal);
 void block_deal_destroy(block_deal *deal);
 
 /* One side of the matrix as one rank sees it. */

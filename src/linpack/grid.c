@@ -1,25 +1,23 @@
 #include "linpack/grid.h"
 
-#include "node/message.h"
-
-static int row_of(grid_shape shape, int rank)
+int grid_row_of(grid_shape shape, int seat)
 {
-    return shape.column_major ? rank % shape.p : rank / shape.q;
+    return shape.column_major ? seat % shape.p : seat / shape.q;
 }
 
-static int column_of(grid_shape shape, int rank)
+int grid_column_of(grid_shape shape, int seat)
 {
-    return shape.column_major ? rank / shape.p : rank % shape.q;
+    return shape.column_major ? seat / shape.p : seat % shape.q;
 }
 
-lu_grid grid_create(MPI_Comm parent, grid_shape shape)
+lu_grid grid_create(MPI_Comm parent, grid_shape shape, int seat)
 {
-    lu_grid grid = {shape, comm_rank(parent), MPI_COMM_NULL, MPI_COMM_NULL, MPI_COMM_NULL};
-    MPI_Comm_split(parent, grid_includes(shape, grid.rank) ? 0 : MPI_UNDEFINED, grid.rank, &grid.all);
+    lu_grid grid = {shape, seat, MPI_COMM_NULL, MPI_COMM_NULL, MPI_COMM_NULL};
+    MPI_Comm_split(parent, grid_includes(shape, seat) ? 0 : MPI_UNDEFINED, seat, &grid.all);
     if (grid.all == MPI_COMM_NULL)
         return grid;
-    int row = row_of(shape, grid.rank);
-    int column = column_of(shape, grid.rank);
+    int row = grid_row_of(shape, seat);
+    int column = grid_column_of(shape, seat);
     MPI_Comm_split(grid.all, row, column, &grid.row);
     MPI_Comm_split(grid.all, column, row, &grid.column);
     return grid;
@@ -34,12 +32,12 @@ void grid_destroy(lu_grid *grid)
     MPI_Comm_free(&grid->all);
 }
 
-lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, lu_precision precision)
+lu_layout grid_layout(grid_shape shape, int seat, int64_t n, int64_t nb, lu_precision precision)
 {
     int64_t block_size = min64(nb, n);
     return (lu_layout){
-        .rows = {n, block_size, shape.p, row_of(shape, rank), shape.row_deal},
-        .columns = {n, block_size, shape.q, column_of(shape, rank), shape.column_deal, .to_and_fro = true},
+        .rows = {n, block_size, shape.p, grid_row_of(shape, seat), shape.row_deal},
+        .columns = {n, block_size, shape.q, grid_column_of(shape, seat), shape.column_deal, .to_and_fro = true},
         .precision = precision,
         .element_bytes = precision_element_bytes(precision),
     };

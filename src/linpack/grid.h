@@ -16,21 +16,24 @@ typedef struct {
 
 typedef struct {
     grid_shape shape;
-    int rank;                  /* in the parent communicator */
+    int seat;                  /* the rank that this one stands for in the shape */
     MPI_Comm all, row, column; /* the whole grid, and this rank's row and column of it; null on a spare rank */
 } lu_grid;
 
-/* The grid takes the first P x Q ranks. */
-static inline bool grid_includes(grid_shape shape, int rank)
+/* The grid takes the first P x Q seats. */
+static inline bool grid_includes(grid_shape shape, int seat)
 {
-    return rank < (int64_t)shape.p * shape.q;
+    return seat < (int64_t)shape.p * shape.q;
 }
 
-/* Collective over `parent`, as is grid_destroy. */
-lu_grid grid_create(MPI_Comm parent, grid_shape shape);
+int grid_row_of(grid_shape shape, int seat);
+int grid_column_of(grid_shape shape, int seat);
+
+/* Collective over `parent`, as is grid_destroy. Each rank has a different seat, such as its own number. */
+lu_grid grid_create(MPI_Comm parent, grid_shape shape, int seat);
 void grid_destroy(lu_grid *grid);
 
-/* One rank's part of a system of order n. */
-lu_layout grid_layout(grid_shape shape, int rank, int64_t n, int64_t nb, lu_precision precision);
+/* One seat's part of a system of order n. */
+lu_layout grid_layout(grid_shape shape, int seat, int64_t n, int64_t nb, lu_precision precision);
 
 #endif

@@ -48,6 +48,11 @@ typedef struct {
     double b;
 } lu_row_sums;
 
+/* In bytes. Memory that a device adapts to what is free does not count. */
+typedef struct {
+    int64_t host, device;
+} lu_footprint;
+
 typedef enum { TRIANGLE_UPPER, TRIANGLE_LOWER } lu_triangle;
 
 typedef enum { PROCESSOR_CPU, PROCESSOR_CUDA, PROCESSOR_OPENCL, PROCESSOR_OTHER, PROCESSOR_KINDS } processor_kind;
@@ -59,8 +64,8 @@ typedef struct {
 } lu_tally;
 
 typedef struct {
-    /* The host memory that create_matrix takes. */
-    int64_t (*matrix_bytes)(const compute_device *device, const lu_layout *layout);
+    /* What create_matrix takes. */
+    lu_footprint (*footprint)(const compute_device *device, const lu_layout *layout);
     martlet_status (*create_matrix)(compute_device *device, const lu_layout *layout, lu_matrix **matrix);
     void (*destroy_matrix)(lu_matrix *matrix);
     device_event (*load)(lu_matrix *matrix, const lu_system *system, device_order order);

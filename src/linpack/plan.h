@@ -2,34 +2,24 @@
 #ifndef MARTLET_LINPACK_PLAN_H
 #define MARTLET_LINPACK_PLAN_H
 
-#include "linpack/solver.h"
-#include "linpack/suite.h"
+#include "linpack/job.h"
 #include "node/memory_fit.h"
 
-/* A job's ranks as one of them sees it. Functions that take one are collective over `world`. */
-typedef struct {
-    MPI_Comm world;
-    const compute_node *node;
-    lu_backend backend;
-    double peak_rate, update_rate; /* this rank's, in FLOP/s */
-} lu_machine;
+#define PLAN_DEFAULT_MEMORY_SHARE 0.8
 
-typedef struct {
-    double peak, update; /* summed over the grid's ranks */
-    double slowest_update;
-} grid_rates;
+/* Fills in the grid, N and NB where the suite has none. With an empty budget, N is for a short run. Collective. */
+martlet_status plan_complete(const lu_job *job, memory_budget budget, lu_suite *suite);
 
-/* The grid nearest to square that uses every rank, with P <= Q. */
-grid_shape plan_grid(int ranks);
-int64_t plan_block_size(int64_t n, grid_shape grid, lu_precision precision);
+/* Collective. */
+memory_estimate plan_memory(const lu_job *job, const lu_test *test);
 
-/* Fills in the grid, N and NB where the suite has none. With an empty budget, N is for a short run. */
-martlet_status plan_complete(const lu_machine *machine, memory_budget budget, lu_suite *suite);
+/* `least` is what the rank's accelerators need, or 0. */
+int64_t plan_block_size(int64_t n, grid_shape grid, lu_precision precision, int64_t least);
 
-memory_estimate plan_memory(const lu_machine *machine, const lu_test *test);
-grid_rates plan_rates(const lu_machine *machine, grid_shape grid);
+/* The NB at which a streamed update's copies take no longer than its multiply. `link` is in bytes a second. */
+int64_t plan_link_block_size(double rate, double link);
 
-/* A rough model of the timed part, from the update rate alone. It knows nothing of the network. */
-double plan_seconds(const lu_test *test, grid_rates rates);
+/* A rough model of the timed part, from the grid's update rate alone. It knows nothing of the network. */
+double plan_seconds(const lu_test *test, double grid_rate);
 
 #endif

@@ -38,14 +38,14 @@ static buffer_list buffers_of(lu_solver *lu)
     return list;
 }
 
-int64_t lu_solver_bytes(lu_backend backend, const lu_layout *layout)
+lu_footprint lu_solver_footprint(lu_backend backend, const lu_layout *layout)
 {
     lu_solver outline = {.layout = *layout};
     buffer_list list = buffers_of(&outline);
-    int64_t bytes = backend.kernels->matrix_bytes(backend.device, layout);
+    lu_footprint footprint = backend.kernels->footprint(backend.device, layout);
     for (int i = 0; i < BUFFER_COUNT; i++)
-        bytes += list.entries[i].bytes;
-    return bytes;
+        footprint.host += list.entries[i].bytes;
+    return footprint;
 }
 
 static martlet_status allocate(const lu_problem *problem, lu_solver **solver)
@@ -56,7 +56,7 @@ static martlet_status allocate(const lu_problem *problem, lu_solver **solver)
     lu->problem = *problem;
     lu->device = problem->backend.device;
     lu->kernels = problem->backend.kernels;
-    lu->layout = grid_layout(grid->shape, grid->rank, problem->system.n, problem->nb, problem->backend.precision);
+    lu->layout = grid_layout(grid->shape, grid->seat, problem->system.n, problem->nb, problem->backend.precision);
     lu->pivot_exchange = column_exchange_create(&lu->layout, grid->column);
     MARTLET_TRY(swap_plan_create(lu->layout.rows.block_size, &lu->swap.plan));
     MARTLET_TRY(lu->kernels->create_matrix(lu->device, &lu->layout, &lu->matrix));
@@ -117,6 +117,30 @@ double lu_solve(lu_solver *lu)
 {
     lu->device->ops->drive(lu->device, load_and_solve, lu);
     return lu->seconds;
+}
+
+/* What the ranks of a grid column all repeat counts once, where the diagonal block lives. */
+static double panel_flops(const lu_layout *layout, int64_t k)
+{
+    lu_panel panel = layout_panel(layout, k, (device_buffer){0});
+    range trailing = {axis_blocks_before(&layout->columns, k + 1), layout_local_blocks(layout)};
+    double width = (double)panel.width;
+    double solved = 0; /* rows or columns, each with a triangle */
+    if (axis_owns(&layout->rows, k))
+        solved += (double)layout_column_count(layout, trailing);
+    if (axis_owns(&layout->columns, k))
+        solved += (double)range_size(panel.below) + (axis_owns(&layout->rows, k) ? 2 * width / 3 : 0);
+    return layout_update_flops(layout, trailing, &panel) + solved * width * width;
+}
+
+lu_tally lu_tally_of(const lu_solver *lu)
+{
+    range sample = lu->problem.sample;
+    range panels = range_size(sample) > 0 ? sample : (range){0, layout_panels(&lu->layout)};
+    double flops = 0;
+    for (int64_t k = panels.begin; k < panels.end; k++)
+        flops += panel_flops(&lu->layout, k);
+    return lu->kernels->tally(lu->matrix, flops);
 }
 
 lu_refinement lu_refinement_of(const lu_solver *lu)

@@ -29,8 +29,8 @@ static inline double lu_flops(double n)
     return n * n * (2 * n / 3 + 1.5);
 }
 
-/* The host memory that a solver takes on the rank with this layout. */
-int64_t lu_solver_bytes(lu_backend backend, const lu_layout *layout);
+/* The memory that a solver takes on the rank with this layout. */
+lu_footprint lu_solver_footprint(lu_backend backend, const lu_layout *layout);
 
 /* The grid and the backend must outlive the solver. */
 martlet_status lu_solver_create(const lu_problem *problem, lu_solver **solver);
@@ -38,6 +38,9 @@ void lu_solver_destroy(lu_solver *lu);
 
 /* Loads the system, then factors, solves and refines. Returns the slowest rank's seconds for all but the loading. */
 double lu_solve(lu_solver *lu);
+
+/* After lu_solve, this rank's part of the factorisation, by kind of processor. Not collective. */
+lu_tally lu_tally_of(const lu_solver *lu);
 
 enum { LU_MOST_ITERATIONS = 50 };
 

@@ -156,12 +156,8 @@ static bool is_near(const compute_node *node, const char *bus_id)
 static int census_colour(const accelerator_census *census)
 {
     uint32_t hash = census->count;
-    for (const accelerator_description *device = census->devices; device < census->devices + census->count; device++) {
-        char identity[64];
-        snprintf(identity, sizeof identity, "%.15s:%d@%.15s", device->plugin, device->index, device->info.bus_id);
-        for (const char *letter = identity; *letter; letter++)
-            hash = (hash ^ (unsigned char)*letter) * 16777619U;
-    }
+    for (const accelerator_description *device = census->devices; device < census->devices + census->count; device++)
+        hash = hash_text(hash_text(hash + device->index, device->plugin), device->info.bus_id);
     return (int)(hash >> 1);
 }
 

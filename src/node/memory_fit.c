@@ -20,18 +20,28 @@ static double fullness(memory_estimate estimate)
 
 memory_estimate memory_fit(const compute_node *node, MPI_Comm world, double own_bytes, memory_budget budget)
 {
+    return memory_fit_with_device(node, world, (memory_need){own_bytes}, budget);
+}
+
+memory_estimate memory_fit_with_device(const compute_node *node, MPI_Comm world, memory_need need, memory_budget budget)
+{
     double on_node = 0;
-    MPI_Allreduce(&own_bytes, &on_node, 1, MPI_DOUBLE, MPI_SUM, node->neighbours);
+    MPI_Allreduce(&need.host, &on_node, 1, MPI_DOUBLE, MPI_SUM, node->neighbours);
     memory_estimate shared = estimate_against(on_node, node->shared_memory, node);
-    memory_estimate private = estimate_against(own_bytes, node->private_memory, node);
+    memory_estimate private = estimate_against(need.host, node->private_memory, node);
+    memory_estimate device =
+        estimate_against(need.device, (memory_limit){need.device_room, "on its accelerator"}, node);
     if (budget.bytes > 0) {
         shared.available = budget.bytes;
         private.available = INFINITY;
+        device.available = fmin(device.available, budget.bytes);
     } else {
         shared.available *= budget.share;
         private.available *= budget.share;
+        device.available *= budget.share;
     }
     memory_estimate worst = fullness(private) > fullness(shared) ? private : shared;
+    worst = fullness(device) > fullness(worst) ? device : worst;
     struct {
         double fullness;
         int rank;

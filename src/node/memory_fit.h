@@ -18,6 +18,14 @@ typedef struct {
 /* Collective over `world`; all ranks get the same answer. */
 memory_estimate memory_fit(const compute_node *node, MPI_Comm world, double own_bytes, memory_budget budget);
 
+/* What a rank needs on its host, and on an accelerator that has this much room for it. */
+typedef struct {
+    double host, device, device_room;
+} memory_need;
+
+memory_estimate memory_fit_with_device(const compute_node *node, MPI_Comm world, memory_need need,
+                                       memory_budget budget);
+
 static inline bool memory_fits(memory_estimate estimate)
 {
     return estimate.needed <= estimate.available;

@@ -55,6 +55,7 @@ static void choose_share(compute_node *node, int rank, hwloc_cpuset_t *masks, un
     int sharers = 0; /* more than one only if there are more ranks than cores */
     for (int i = 0; i < ranks.ranks; i++)
         sharers += hwloc_bitmap_isequal(masks[i], node->share);
+    node->description.shares_cores = sharers > 1;
     node->description.cores = placement_cores(node->topology, node->share);
     double quota = floor(cgroup_core_quota("/proc", sysfs_root()) / ranks.ranks);
     node->description.threads = sharers > 1 ? 1 : (int)fmax(fmin(node->description.cores, quota), 1);

@@ -19,6 +19,7 @@ typedef struct {
     binding_origin binding;
     isa_id isa;
     bool isa_forced;
+    bool shares_cores; /* with other ranks */
 } rank_description;
 
 typedef struct {

@@ -43,6 +43,9 @@ test_the_record_holds_the_known_answer() {
     record_has '.results[0] | .origin == "measured" and .joules == null and .precision == "fp64" and .passed
         and .norm_b == 0.4939698941111188 and (.norm_x - 2.7754205916667187 | fabs) < 1e-11
         and (.gflops * .seconds * 1e9 / (2e6 / 3 + 15000) - 1 | fabs) < 1e-9 and .peak_gflops > 0 and .kernel_gflops > 0'
+    has out '^Stage +peak +kernel +transfer +imbalance +shrinking +other$'
+    record_has '.results[0] | (.losses | length == 5 and all(. >= 0 and . < 1)) and .flops.cpu > 6e5 and .flops.cuda == 0
+        and ((.losses | map(1 - . | log) | add | exp) * .peak_gflops / .gflops - 1 | fabs) < 1e-9'
 }
 
 test_lower_precisions_are_labelled_and_must_converge() {
@@ -54,6 +57,16 @@ test_lower_precisions_are_labelled_and_must_converge() {
     expect 1 xhpl --precision mxp --json record.json
     has out 'FAILED$'
     record_has '.results[0] | .passed == false and .iterations == 50'
+}
+
+test_tsubames_ranks_are_planned_by_speed() {
+    expect 0 martlet linpack --machine "$EXAMPLES/machines/tsubame.lua" --dry-run --json record.json
+    record_has '.input | [.kinds[].ranks_per_node] == [4, 2, 1] and .ranks == 2000 and .p == [40] and .q == [50]'
+    has_lines 2000 martlet.hosts '^[a-z]+[0-9]+$'
+    has_lines 4 martlet.hosts '^tesla312$'
+    echo precious >hosts
+    expect 2 martlet linpack --machine "$EXAMPLES/machines/tsubame.lua" --dry-run --hostfile hosts
+    has hosts precious
 }
 
 test_a_corrupted_factorisation_fails() {
@@ -139,9 +152,15 @@ test_a_cgroup_limit_is_shared_by_the_nodes_ranks() {
     has out '^Expected time: '
 }
 
-test_the_grid_is_as_square_as_the_job_allows() {
+test_like_ranks_fill_the_squarest_grid_equally() {
     expect 0 on_ranks 6 martlet linpack --n 50 --json record.json
-    record_has '.results[0] | .p == 2 and .q == 3 and .passed'
+    record_has '.results[0] | .p == 2 and .q == 3 and .passed and .weighted == false'
+}
+
+# Whether they measure as unequal depends on the processor, so only the answer is checked.
+test_ranks_with_different_kernels() {
+    expect 0 on_ranks 1 env MARTLET_ISA=baseline martlet linpack --n 1001 --json record.json : -n 1 martlet linpack
+    record_has '.results[0] | .passed and .q == 2'
 }
 
 run_tests

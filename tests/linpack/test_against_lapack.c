@@ -135,13 +135,13 @@ TEST(threads_in_each_rank)
     }
 }
 
-static block_deal random_deal(test_random *random, int ranks)
+static block_deal random_deal(test_random *random, int ranks, int64_t blocks)
 {
-    int weights[16];
+    double speeds[16];
     for (int rank = 0; rank < ranks; rank++)
-        weights[rank] = random_between(random, 1, 4);
+        speeds[rank] = pow(8, random_unit(random));
     block_deal deal;
-    assert_ok(block_deal_create(ranks, weights, &deal));
+    assert_ok(block_deal_create(ranks, speeds, NULL, (int)blocks, &deal));
     return deal;
 }
 
@@ -149,8 +149,8 @@ static void solve_unequally(test_random *shared, test_random *own, bool delayed)
 {
     recipe how = {0};
     trial setup = random_trial(shared, &how);
-    block_deal rows = random_deal(shared, setup.grid.p);
-    block_deal columns = random_deal(shared, setup.grid.q);
+    block_deal rows = random_deal(shared, setup.grid.p, ceil_div(setup.system.n, setup.nb));
+    block_deal columns = random_deal(shared, setup.grid.q, ceil_div(setup.system.n, setup.nb));
     setup.grid.row_deal = random_between(shared, 0, 2) ? &rows : NULL;
     setup.grid.column_deal = random_between(shared, 0, 2) ? &columns : NULL;
     do

@@ -23,12 +23,12 @@ static int64_t assert_matches_counting(const lu_axis *axis)
     return indices;
 }
 
-static block_deal random_deal(test_random *random, int ranks, int *weights)
+static block_deal random_deal(test_random *random, const lu_axis *axis, double *speeds)
 {
-    for (int rank = 0; rank < ranks; rank++)
-        weights[rank] = random_between(random, 1, 9);
+    for (int rank = 0; rank < axis->ranks; rank++)
+        speeds[rank] = pow(30, random_unit(random));
     block_deal deal;
-    assert_ok(block_deal_create(ranks, weights, &deal));
+    assert_ok(block_deal_create(axis->ranks, speeds, NULL, (int)axis_blocks(axis), &deal));
     return deal;
 }
 
@@ -36,11 +36,11 @@ TEST(each_index_has_one_owner_and_maps_both_ways)
 {
     test_random random = {2};
     for (int trial = 0; trial < 300; trial++) {
-        int weights[MOST_RANKS];
+        double speeds[MOST_RANKS];
         lu_axis axis = {.length = random_between(&random, 1, 400)};
         axis.block_size = random_between(&random, 1, 20);
         axis.ranks = random_between(&random, 1, MOST_RANKS);
-        block_deal deal = random_deal(&random, axis.ranks, weights);
+        block_deal deal = random_deal(&random, &axis, speeds);
         axis.deal = trial % 2 ? &deal : NULL;
         axis.to_and_fro = trial % 4 == 0;
         int64_t total = 0;
@@ -51,28 +51,34 @@ TEST(each_index_has_one_owner_and_maps_both_ways)
     }
 }
 
-TEST(every_leading_part_is_shared_by_weight)
+TEST(no_rank_has_much_over_its_share_of_any_trailing_part)
 {
     test_random random = {3};
     for (int trial = 0; trial < 100; trial++) {
-        int weights[MOST_RANKS];
+        double speeds[MOST_RANKS];
         lu_axis axis = {.length = 500, .block_size = 1, .ranks = random_between(&random, 2, MOST_RANKS)};
-        block_deal deal = random_deal(&random, axis.ranks, weights);
+        block_deal deal = random_deal(&random, &axis, speeds);
         axis.deal = &deal;
-        for (; axis.rank < axis.ranks; axis.rank++)
-            for (int64_t block = 0; block < axis.length; block++)
-                assert_near((double)axis_blocks_before(&axis, block), (double)block * weights[axis.rank] / deal.period,
-                            2);
+        double total = 0;
+        for (int rank = 0; rank < axis.ranks; rank++)
+            total += speeds[rank];
+        for (; axis.rank < axis.ranks; axis.rank++) {
+            for (int64_t block = 0; block < axis.length; block++) {
+                int64_t trailing = axis_local_length(&axis) - axis_blocks_before(&axis, block);
+                assert_true(trailing <=
+                            (double)(axis.length - block + 2 * (int64_t)axis.ranks) * speeds[axis.rank] / total);
+            }
+        }
         block_deal_destroy(&deal);
     }
 }
 
-TEST(equal_weights_are_the_cyclic_deal)
+TEST(a_very_slow_rank_gets_nothing_and_a_full_one_only_the_last_blocks)
 {
     block_deal deal;
-    assert_ok(block_deal_create(3, (int[]){4, 4, 4}, &deal));
-    for (int turn = 0; turn < deal.period; turn++)
-        assert_int_equal(deal.owners[turn], turn % 3);
+    assert_ok(block_deal_create(3, (double[]){1000, 1, 100}, (double[]){10, 100, 100}, 30, &deal));
+    assert_memory_equal(deal.first_turn, ((int[]){0, 10 + 1, 11, 31}), 4 * sizeof(int));
+    assert_int_equal(deal.turns[0], 20);
     block_deal_destroy(&deal);
 }
 
@@ -80,8 +86,8 @@ int main(void)
 {
     const struct CMUnitTest distribution[] = {
         cmocka_unit_test(each_index_has_one_owner_and_maps_both_ways),
-        cmocka_unit_test(every_leading_part_is_shared_by_weight),
-        cmocka_unit_test(equal_weights_are_the_cyclic_deal),
+        cmocka_unit_test(no_rank_has_much_over_its_share_of_any_trailing_part),
+        cmocka_unit_test(a_very_slow_rank_gets_nothing_and_a_full_one_only_the_last_blocks),
     };
     return cmocka_run_group_tests(distribution, NULL, NULL);
 }

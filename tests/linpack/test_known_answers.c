@@ -18,6 +18,7 @@ static void assert_on_every_grid(known_answer known, int64_t nb)
         assert_near(found.accuracy.norm_x, known.norm_x, 1e-10 * known.norm_x);
         assert_near(found.x[0], known.x0, 1e-10 * known.norm_x);
         assert_true(found.accuracy.residual < 1);
+        assert_near(found.account.flops[PROCESSOR_CPU], lu_flops((double)known.n), pow((double)known.n, 2));
     }
 }
 

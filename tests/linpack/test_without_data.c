@@ -13,7 +13,7 @@ typedef struct {
 static totals run_hollow(int64_t n, int64_t nb, grid_shape shape, range sample)
 {
     hollow_device device;
-    lu_grid grid = grid_create(MPI_COMM_WORLD, shape);
+    lu_grid grid = grid_create(MPI_COMM_WORLD, shape, comm_rank(MPI_COMM_WORLD));
     lu_problem problem = {{.n = n}, nb, &grid, hollow_backend(&device), .sample = sample};
     traffic = (traffic_count){0};
     if (grid.all != MPI_COMM_NULL) {

@@ -7,9 +7,10 @@ static void solve_on(const trial *setup, const lu_grid *grid, lu_backend backend
     lu_solver *lu = NULL;
     assert_ok(lu_solver_create(&(lu_problem){setup->system, setup->nb, grid, backend}, &lu));
     assert_true(lu_solve(lu) >= 0);
+    answer->account = account_for(grid->all, (lu_rates){1, 1, 1}, lu_tally_of(lu), 1);
     answer->refinement = lu_refinement_of(lu);
     answer->accuracy = lu_check(lu);
-    lu_layout layout = grid_layout(grid->shape, grid->rank, setup->system.n, setup->nb, setup->precision);
+    lu_layout layout = grid_layout(grid->shape, grid->seat, setup->system.n, setup->nb, setup->precision);
     for (int64_t block = 0; layout.rows.rank == 0 && block < layout_panels(&layout); block++) {
         range span = axis_span(&layout.columns, block);
         if (axis_owns(&layout.columns, block))
@@ -27,7 +28,7 @@ trial_answer trial_solve(const trial *setup)
     assert_ok(cpu_device_create(&options, &device));
     lu_backend cpu = lu_cpu_backend(device, setup->update, setup->precision);
     lu_backend backend = setup->delay_seed ? delaying_backend_create(cpu, setup->delay_seed, setup->careless) : cpu;
-    lu_grid grid = grid_create(MPI_COMM_WORLD, setup->grid);
+    lu_grid grid = grid_create(MPI_COMM_WORLD, setup->grid, comm_rank(MPI_COMM_WORLD));
 
     trial_answer answer = {0};
     if (grid.all != MPI_COMM_NULL)

@@ -2,6 +2,7 @@
 #ifndef MARTLET_TESTS_TRIAL_H
 #define MARTLET_TESTS_TRIAL_H
 
+#include "linpack/account.h"
 #include "linpack/cpu/cpu_kernels.h"
 #include "linpack/delaying_device.h"
 #include "node/isa.h"
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     lu_accuracy accuracy;
     lu_refinement refinement;
+    lu_account account;
     double x[TRIAL_LARGEST_N];
 } trial_answer;
 

@@ -6,9 +6,9 @@ static const int64_t *read_pivots(lu_matrix *matrix, const lu_panel *panel)
     return panel->buffer.host;
 }
 
-static int64_t builtin_bytes(const compute_device *device, const lu_layout *layout)
+static lu_footprint builtin_footprint(const compute_device *device, const lu_layout *layout)
 {
-    return cpu_matrix_bytes(device, layout, UPDATE_BUILTIN);
+    return (lu_footprint){cpu_matrix_bytes(device, layout, UPDATE_BUILTIN)};
 }
 
 static martlet_status builtin_create(compute_device *device, const lu_layout *layout, lu_matrix **matrix)
@@ -16,9 +16,9 @@ static martlet_status builtin_create(compute_device *device, const lu_layout *la
     return cpu_matrix_create(device, layout, UPDATE_BUILTIN, matrix);
 }
 
-static int64_t blas_bytes(const compute_device *device, const lu_layout *layout)
+static lu_footprint blas_footprint(const compute_device *device, const lu_layout *layout)
 {
-    return cpu_matrix_bytes(device, layout, UPDATE_BLAS);
+    return (lu_footprint){cpu_matrix_bytes(device, layout, UPDATE_BLAS)};
 }
 
 static martlet_status blas_create(compute_device *device, const lu_layout *layout, lu_matrix **matrix)
@@ -46,6 +46,6 @@ static lu_tally tally(lu_matrix *matrix, double flops)
     .tally = tally
 
 const lu_kernels FORMAT_NAMED(lu_cpu_kernels)[UPDATE_KINDS] = {
-    [UPDATE_BUILTIN] = {.matrix_bytes = builtin_bytes, .create_matrix = builtin_create, SHARED_KERNELS},
-    [UPDATE_BLAS] = {.matrix_bytes = blas_bytes, .create_matrix = blas_create, SHARED_KERNELS},
+    [UPDATE_BUILTIN] = {.footprint = builtin_footprint, .create_matrix = builtin_create, SHARED_KERNELS},
+    [UPDATE_BLAS] = {.footprint = blas_footprint, .create_matrix = blas_create, SHARED_KERNELS},
 };
