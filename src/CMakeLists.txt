@@ -11,6 +11,7 @@ target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m 
 add_library(martlet_node STATIC
     node/accelerator.c node/accelerator_set.c node/plugin.c
     node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
+    node/machine_network.c
     node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c)
 martlet_add_kernels_in_both_formats(martlet_node node/peak_kernel.c)
 martlet_add_bf16_kernels(martlet_node node/peak_kernel.c)
@@ -59,14 +60,18 @@ target_compile_definitions(martlet_compiler PRIVATE
     MARTLET_C_COMPILER="${CMAKE_C_COMPILER}" MARTLET_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 target_link_libraries(martlet_compiler PUBLIC martlet_base)
 
-add_library(martlet_report STATIC
-    report/figure.c report/layout.c report/zplot.c report/zplot_frame.c report/zplot_ink.c report/zplot_labels.c)
+add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c report/zplot_frame.c
+    report/zplot_ink.c report/zplot_labels.c report/boxfish.c report/film.c report/network_page.c)
+file(GLOB page_parts report/*.html report/*.js)
+set_source_files_properties(report/network_page.c PROPERTIES
+    COMPILE_DEFINITIONS REPORT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report" OBJECT_DEPENDS "${page_parts}")
 target_link_libraries(martlet_report PUBLIC martlet_base)
 
 add_library(martlet_cli STATIC
     cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_hosts.c cli/linpack_options.c cli/linpack_ranks.c cli/linpack_record.c
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
-    cli/script_input.c cli/sim.c cli/sim_options.c cli/sim_summary.c)
+    cli/script_input.c cli/setting_lists.c cli/sim.c cli/sim_options.c cli/sim_peers.c cli/sim_pictures.c cli/sim_record.c
+    cli/sim_summary.c cli/sim_tables.c)
 target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)
 target_sources(martlet_cli PRIVATE
     cli/energy.c cli/energy_text.c cli/green500.c cli/metering.c cli/sweep.c cli/zplot.c cli/zplot_figure.c

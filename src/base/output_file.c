@@ -13,27 +13,27 @@ static martlet_status cannot_write(martlet_status status, const char *path)
     return MARTLET_FAIL(status, "%.800s: cannot write there: %s", path, strerror(errno));
 }
 
-static martlet_status set_earlier_aside(output_file *output, const char *folder, const char *stem)
+static martlet_status set_earlier_aside(output_file *output, const char *folder, const char *stem, const char *ending)
 {
     struct stat existing;
     if (stat(output->path, &existing) != 0 || !S_ISREG(existing.st_mode))
         return MARTLET_OK;
     int number = 0;
     do
-        snprintf(output->earlier, PATH_MAX, "%s/%s.%d.csv", folder, stem, ++number);
+        snprintf(output->earlier, PATH_MAX, "%s/%s.%d.%s", folder, stem, ++number, ending);
     while (access(output->earlier, F_OK) == 0);
     return rename(output->path, output->earlier) == 0 ? MARTLET_OK : cannot_write(MARTLET_BAD_INPUT, output->earlier);
 }
 
-martlet_status output_file_open(const char *folder, const char *stem, output_file *output)
+martlet_status output_file_open_as(const char *folder, const char *stem, const char *ending, output_file *output)
 {
     enum { LONGEST_FOLDER = PATH_MAX - 64 };
     *output = (output_file){0};
     if (*folder == '\0' || strlen(folder) > LONGEST_FOLDER)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "the output folder's name must have 1 to %d bytes", LONGEST_FOLDER);
-    snprintf(output->path, PATH_MAX, "%s/%s.csv", folder, stem);
+    snprintf(output->path, PATH_MAX, "%s/%s.%s", folder, stem, ending);
     MARTLET_TRY(folder_create(folder));
-    MARTLET_TRY(set_earlier_aside(output, folder, stem));
+    MARTLET_TRY(set_earlier_aside(output, folder, stem, ending));
     output->file = fopen(output->path, "w");
     return output->file ? MARTLET_OK : cannot_write(MARTLET_BAD_INPUT, output->path);
 }

@@ -13,8 +13,14 @@ typedef struct {
     char earlier[PATH_MAX]; /* where the earlier one was moved; empty if there was none */
 } output_file;
 
-/* Opens FOLDER/STEM.csv, and makes the folder if need be. */
-martlet_status output_file_open(const char *folder, const char *stem, output_file *output);
+/* Opens FOLDER/STEM.ENDING, and makes the folder if need be. */
+martlet_status output_file_open_as(const char *folder, const char *stem, const char *ending, output_file *output);
+
+static inline martlet_status output_file_open(const char *folder, const char *stem, output_file *output)
+{
+    return output_file_open_as(folder, stem, "csv", output);
+}
+
 martlet_status output_file_flush(output_file *output);
 
 /* Takes one that is all zeros too. A failure in `so_far` is passed on with its message. */

@@ -1,6 +1,5 @@
-/* martlet sim: runs an MPI program, or a pattern, on a simulated machine. */
-#include "base/output_file.h"
-#include "cli/machine_input.h"
+/* martlet sim: runs an MPI program, or a pattern, on a simulated machine; once, or for each value in a list. */
+#include "cli/sim_peers.h"
 #include "cli/sim_summary.h"
 #include "node/memory_limit.h"
 #include "node/message.h"
@@ -8,16 +7,24 @@
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { FIRST_LOG_SECONDS = 10, MOST_LOG_SECONDS = 300, LEAST_FREE_BYTES = 128 << 20 };
 static const double look_seconds = 0.1;
 
 typedef struct {
+    sim_output output; /* first, so that the observer's context points to either */
     const invocation *call;
     double began, next_look, next_log;
-    output_file ranks, links;
-} sim_run;
+} sim_watch;
+
+typedef struct {
+    const invocation *call;
+    const sim_settings *given;
+    setting_lists lists;
+    sim_peers peers;
+    json_t *record;
+    sim_result first;
+} sim_sweep;
 
 static double host_seconds(void)
 {
@@ -29,16 +36,16 @@ static double host_seconds(void)
 /* Nobody knows how long a program will run, and it may be printing, so progress is an occasional line. */
 static martlet_status on_progress(void *context, sim_progress so_far)
 {
-    sim_run *run = context;
-    double seconds = host_seconds() - run->began;
-    if (seconds < run->next_look)
+    sim_watch *watch = context;
+    double seconds = host_seconds() - watch->began;
+    if (seconds < watch->next_look)
         return MARTLET_OK;
-    run->next_look = seconds + look_seconds;
-    if (seconds >= run->next_log) {
-        command_note(run->call, "Simulated %s and %.3g million packet hops, in %s",
+    watch->next_look = seconds + look_seconds;
+    if (seconds >= watch->next_log) {
+        command_note(watch->call, "Simulated %s and %.3g million packet hops, in %s",
                      units_format_prefixed(so_far.seconds, 3, "s").text, (double)so_far.packet_hops * 1e-6,
                      units_format_seconds(seconds).text);
-        run->next_log = seconds + fmin(seconds, MOST_LOG_SECONDS);
+        watch->next_log = seconds + fmin(seconds, MOST_LOG_SECONDS);
     }
     memory_limit room = memory_limit_shared("/proc", "/sys");
     if (room.bytes < LEAST_FREE_BYTES)
@@ -49,84 +56,98 @@ static martlet_status on_progress(void *context, sim_progress so_far)
     return MARTLET_OK;
 }
 
-static martlet_status write_rank(void *context, int32_t rank, int32_t node, const double seconds[TIME_KINDS])
+static void name_folder(const sim_sweep *sweep, int index, char folder[PATH_MAX])
 {
-    FILE *file = ((sim_run *)context)->ranks.file;
-    fprintf(file, "%d,%d", rank, node);
-    for (int kind = 0; kind < TIME_KINDS; kind++)
-        fprintf(file, ",%.12g", seconds[kind]);
-    fputc('\n', file);
-    return MARTLET_OK;
+    snprintf(folder, PATH_MAX, sweep->lists.points > 1 ? "%s/%d" : "%s", sweep->given->out, index + 1);
 }
 
-static martlet_status write_link(void *context, const link_load *link)
+static martlet_status simulate(const sim_sweep *sweep, int index, sim_point *point)
 {
-    fprintf(((sim_run *)context)->links.file, "\"%s\",\"%s\",%.12g\n", link->from.text, link->to.text,
-            link->busy_seconds);
-    return MARTLET_OK;
-}
-
-static martlet_status open_tables(sim_run *run, const char *folder, sim_observer *observer)
-{
-    MARTLET_TRY(output_file_open(folder, "ranks", &run->ranks));
-    MARTLET_TRY(output_file_open(folder, "links", &run->links));
-    if (*run->ranks.earlier || *run->links.earlier)
-        command_note(run->call, "An earlier run's tables are now %s %s", run->ranks.earlier, run->links.earlier);
-    fputs("rank,node", run->ranks.file);
-    for (int kind = 0; kind < TIME_KINDS; kind++)
-        fprintf(run->ranks.file, ",%s_seconds", time_kind_names[kind]);
-    fputs("\n", run->ranks.file);
-    fputs("from,to,busy_seconds\n", run->links.file);
-    observer->rank = write_rank;
-    observer->link = write_link;
-    return MARTLET_OK;
-}
-
-/* The program may change the folder, and the record's path is from the one that the user was in. */
-static int run_and_return(const sim_request *request, sim_result *result)
-{
-    char *folder = get_current_dir_name();
-    int exit_status = simulation_run_job(request, result);
-    if (folder && chdir(folder) != 0 && exit_status == 0)
-        exit_status = (int)MARTLET_FAIL(MARTLET_FAILED, "the working folder %s has gone", folder);
-    free(folder);
-    return exit_status;
-}
-
-static martlet_status simulate(sim_run *run, sim_settings *settings)
-{
-    const invocation *call = run->call;
-    machine_file machine;
-    sim_request request;
-    MARTLET_TRY(machine_input_read(call->script, call, call->operand, &machine));
-    MARTLET_TRY(sim_options_to_request(call, settings, &machine, &request));
-    request.observer = (sim_observer){on_progress, .context = run};
-    if (settings->out)
-        MARTLET_TRY(open_tables(run, settings->out, &request.observer));
-    sim_result result;
-    *call->exit_status = run_and_return(&request, &result);
+    const invocation *call = sweep->call;
+    char folder[PATH_MAX];
+    sim_caption caption = sim_caption_of(call, point);
+    sim_watch watch = {{folder, caption.title, caption.subtitle, sweep->given->detail, &point->request.job},
+                       call,
+                       host_seconds(),
+                       look_seconds,
+                       FIRST_LOG_SECONDS};
+    point->request.peers = sweep->peers;
+    point->request.observer = (sim_observer){on_progress, .context = &watch};
+    if (sweep->given->out) {
+        name_folder(sweep, index, folder);
+        sim_output_observe(&watch.output, &point->request.observer);
+    }
+    *call->exit_status = simulation_run_job(&point->request, &point->result);
     fflush(stdout);
-    if (*call->exit_status != 0)
-        return MARTLET_FAILED;
-    double wall_seconds = host_seconds() - run->began;
-    sim_print_result(&request.job, &result, wall_seconds);
-    json_t *record = sim_record(call, settings, &request.job, &result, wall_seconds);
-    martlet_status status = command_save(call, record);
-    json_decref(record);
+    martlet_status status = sim_output_close(&watch.output, *call->exit_status == 0 ? MARTLET_OK : MARTLET_FAILED);
+    point->wall_seconds = host_seconds() - watch.began;
+    if (watch.output.has_set_aside)
+        command_note(call, "An earlier run's files in %s are kept, with numbers in their names", folder);
+    return message_agree(call->world, status);
+}
+
+/* The record is saved after each point, so that a failure loses none of those before it. */
+static martlet_status report(sim_sweep *sweep, int index, const sim_point *point)
+{
+    if (index == 0) {
+        sweep->first = point->result;
+        sweep->record = sim_record_create(sweep->call, point);
+    }
+    if (sweep->lists.points == 1)
+        sim_print_result(point);
+    else
+        sim_print_sweep_row(point, index == 0 ? NULL : &sweep->first);
+    sim_record_add(sweep->record, point);
+    const char *path = sweep->call->json_path;
+    return path ? record_write(sweep->record, path, index + 1 == sweep->lists.points) : MARTLET_OK;
+}
+
+static martlet_status visit_point(sim_sweep *sweep, int index, bool only_checks)
+{
+    const invocation *call = sweep->call;
+    sim_point point = {*sweep->given, &sweep->lists};
+    machine_file machine;
+    setting_lists_choose(&sweep->lists, index, call->script);
+    martlet_status status = message_agree(call->world, machine_read(&call->script->source, &machine));
+    call->script->source.log = NULL;
+    if (status == MARTLET_OK)
+        status = message_agree(call->world, sim_options_to_request(call, &point.settings, &machine, &point.request));
+    if (status == MARTLET_OK && !only_checks)
+        status = simulate(sweep, index, &point);
+    if (status == MARTLET_OK && !only_checks)
+        status = message_agree(call->world, call->is_root ? report(sweep, index, &point) : MARTLET_OK);
+    free(point.settings.placement.node_of_rank);
+    if (status != MARTLET_OK && sweep->lists.points > 1)
+        return MARTLET_FAIL(status, "with %s: %s", sweep->lists.label, martlet_message());
     return status;
+}
+
+/* Bad input is found before the first run. */
+static martlet_status run_sweep(sim_sweep *sweep)
+{
+    const invocation *call = sweep->call;
+    MARTLET_TRY(setting_lists_open(call->script, &sweep->lists));
+    MARTLET_TRY(script_input_read(call->script, call, call->operand, MACHINE_LARGEST_FILE));
+    for (int index = 0; sweep->lists.points > 1 && index < sweep->lists.points; index++)
+        MARTLET_TRY(visit_point(sweep, index, true));
+    for (int index = 0; index < sweep->lists.points; index++)
+        MARTLET_TRY(visit_point(sweep, index, false));
+    return MARTLET_OK;
 }
 
 static martlet_status run_sim(const invocation *call, void *settings)
 {
     if (!call->operand)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "name a machine file; --help shows the usage");
-    if (call->world != MPI_COMM_NULL && comm_size(call->world) > 1)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT,
-                            "this version simulates in one process; give the simulated ranks with -n");
-    sim_run run = {call, host_seconds(), look_seconds, FIRST_LOG_SECONDS};
-    martlet_status status = simulate(&run, settings);
-    free(((sim_settings *)settings)->placement.node_of_rank);
-    return output_file_close(&run.links, output_file_close(&run.ranks, status));
+    sim_sweep sweep = {call, settings};
+    mpi_peers mpi;
+    martlet_status status = sim_peers_over_mpi(call->world, &mpi, &sweep.peers);
+    if (status == MARTLET_OK)
+        status = run_sweep(&sweep);
+    setting_lists_close(&sweep.lists, call->script);
+    json_decref(sweep.record);
+    free(mpi.sends);
+    return status;
 }
 
 const command sim_command = {
@@ -134,7 +155,8 @@ const command sim_command = {
     .summary = "Run an MPI program on a simulated machine",
     .operand = "MACHINE",
     .examples = "  martlet cc app.c -o app && martlet sim examples/machines/torus.lua -n 512 -- ./app\n"
-                "  martlet sim examples/machines/torus.lua --set x=16 --pattern bruck --bytes 1KiB\n",
+                "  martlet sim examples/machines/torus.lua --set x=16 --pattern bruck --bytes 1KiB\n"
+                "  martlet sim examples/machines/torus.lua --set low_power_idle=false,true --set wake=5us -- ./app\n",
     .options = sim_options,
     .settings_bytes = sizeof(sim_settings),
     .takes_program = true,

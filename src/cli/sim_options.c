@@ -2,13 +2,15 @@
 
 #include "base/suggest.h"
 #include "base/units.h"
+#include "node/message.h"
 
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 const char *const model_names[] = {"packet", "flow", NULL};
-const char *const pattern_names[] = {"bruck", "spread", "halo", "allreduce", "ping-pong", "random-ring", NULL};
+const char *const pattern_names[] = {"bruck",       "spread",   "halo",  "allreduce", "ping-pong",
+                                     "random-ring", "pairwise", "shift", NULL};
 const char *const placement_names[] = {"block", "cyclic", "random", NULL};
 
 #define SETTINGS ((sim_settings *)settings)
@@ -135,10 +137,25 @@ static martlet_status take_repeat(const char *text, void *settings)
     return units_parse_integer(text, 1, INT32_MAX, &SETTINGS->pattern.repeats);
 }
 
+static martlet_status take_gap(const char *text, void *settings)
+{
+    return units_parse_quantity(text, QUANTITY_SECONDS, &SETTINGS->pattern.gap);
+}
+
+static martlet_status take_distance(const char *text, void *settings)
+{
+    return units_parse_integer(text, 1, SIM_MOST_RANKS, &SETTINGS->pattern.distance);
+}
+
 static martlet_status take_out(const char *text, void *settings)
 {
     SETTINGS->out = text;
-    return MARTLET_OK;
+    return *text ? MARTLET_OK : MARTLET_FAIL(MARTLET_BAD_INPUT, "the folder's name is empty");
+}
+
+static martlet_status take_chunks(const char *text, void *settings)
+{
+    return choose(text, (const char *const[]){"machine", "routers", "links", NULL}, (int *)&SETTINGS->detail);
 }
 
 const command_option sim_options[] = {
@@ -152,11 +169,16 @@ const command_option sim_options[] = {
     {"no-data", NULL, "move no payload, and accept NULL buffers", take_no_data},
     {"algorithm", "C=A", "a collective's algorithm, such as alltoall=bruck; may be repeated", take_algorithm},
     {"stack", "SIZE", "of each rank (default: 8 MiB, and less above 16384 ranks)", take_stack},
-    {"pattern", "NAME", "in place of a program: bruck, spread, halo, allreduce, ping-pong or random-ring",
-     take_pattern},
+    {"pattern", "NAME",
+     "in place of a program: bruck, spread, pairwise, halo, allreduce, ping-pong, random-ring, shift", take_pattern},
     {"bytes", "SIZE", "of the pattern's messages", take_bytes},
     {"repeat", "N", "rounds of the pattern (default: 1)", take_repeat},
-    {"out", "DIR", "write each rank's times and each link's load there", take_out},
+    {"gap", "TIME", "of compute before each round", take_gap},
+    {"distance", "N", "in ranks, of a shift (default: to the next group of a dragonfly, or half the job)",
+     take_distance},
+    {"out", "DIR", "write tables of ranks, links and power there, and a page that shows them", take_out},
+    {"chunks", "WHOSE", "power in each chunk for the machine (the default), its routers too, or its links too",
+     take_chunks},
     {0},
 };
 
@@ -167,20 +189,17 @@ static martlet_status check_combination(const invocation *call, const sim_settin
                             "give either a program after --, or a --pattern; --help shows the usage");
     if (settings->has_pattern && !settings->has_bytes)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "--pattern needs --bytes, the size of its messages");
-    if (!settings->has_pattern && (settings->has_bytes || settings->pattern.repeats > 0))
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--bytes and --repeat are for a --pattern, not a program");
+    if (!settings->has_pattern && (settings->has_bytes || settings->pattern.repeats > 0 || settings->pattern.gap > 0))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--bytes, --repeat and --gap are for a --pattern, not a program");
+    if (settings->pattern.distance > 0 && settings->pattern.kind != PATTERN_SHIFT)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--distance is for --pattern shift");
+    if (settings->detail != DETAIL_NONE && !settings->out)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "--chunks needs --out, the folder to write to");
+    if (settings->model == MODEL_FLOW && call->world != MPI_COMM_NULL && comm_size(call->world) > 1)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                            "the flow model runs in one process; only the packet model can be shared");
     if (settings->compute_scale > 0 && (settings->leaves_compute_out || settings->has_pattern))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "--compute-scale needs a program whose compute is measured");
-    return MARTLET_OK;
-}
-
-static martlet_status check_network(const char *path, const machine_network *network)
-{
-    if (!network->line)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:1: the machine needs a network { ... } to be simulated", path);
-    if (network->power.low_power_idle)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:%d: this version cannot simulate low_power_idle; set it to false",
-                            path, network->line);
     return MARTLET_OK;
 }
 
@@ -188,7 +207,9 @@ martlet_status sim_options_to_request(const invocation *call, sim_settings *sett
                                       sim_request *request)
 {
     MARTLET_TRY(check_combination(call, settings));
-    MARTLET_TRY(check_network(call->operand, &machine->network));
+    if (!machine->network.line)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:1: the machine needs a network { ... } to be simulated",
+                            call->operand);
     rank_placement *placement = &settings->placement;
     placement->nodes = machine->nodes;
     MARTLET_TRY(sim_place_ranks(placement));
@@ -198,7 +219,7 @@ martlet_status sim_options_to_request(const invocation *call, sim_settings *sett
     *request = (sim_request){
         {machine->network, machine->mpi, settings->model, (int32_t)placement->nodes, (int32_t)placement->ranks,
          placement->node_of_rank, is_timed ? scale : 0, settings->no_data || settings->has_pattern,
-         settings->stack_bytes},
+         settings->stack_bytes, machine->kind_count, machine->kinds},
         call->program,
         .pattern = settings->pattern,
     };

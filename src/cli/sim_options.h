@@ -3,8 +3,8 @@
 #define MARTLET_CLI_SIM_OPTIONS_H
 
 #include "cli/command.h"
+#include "cli/sim_output.h"
 #include "sim/placement.h"
-#include "sim/simulation.h"
 
 typedef struct {
     rank_placement placement;
@@ -17,6 +17,7 @@ typedef struct {
     bool has_pattern, has_bytes;
     sim_pattern pattern;
     const char *out;
+    chunk_detail detail;
 } sim_settings;
 
 extern const command_option sim_options[];

@@ -1,10 +1,9 @@
 #include "cli/sim_summary.h"
 
-#include "base/record.h"
 #include "base/units.h"
-#include "cli/script_input.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const time_kind_names[] = {"compute", "overhead", "waiting", "congestion"};
 
@@ -35,90 +34,82 @@ static void print_links(const sim_result *result)
     }
 }
 
-void sim_print_result(const sim_job *job, const sim_result *result, double wall_seconds)
+double sim_joules(const sim_result *result)
 {
+    double network = result->network.joules;
+    return isnan(network) ? result->node_joules : network + fmax(result->node_joules, 0);
+}
+
+static void print_energy(const char *part, double joules, double seconds, const char *more)
+{
+    if (joules > 0)
+        printf("%-9s: %s and %s, modelled%s\n", part, units_format_prefixed(joules / seconds, 4, "W").text,
+               units_format_prefixed(joules, 4, "J").text, more);
+}
+
+static void print_power(const sim_job *job, const sim_result *result)
+{
+    char idle[64] = "";
+    if (job->network.power.low_power_idle)
+        snprintf(idle, sizeof idle, "; links in low-power idle %.1f%% of the time", 100 * result->network.idle_share);
+    print_energy("Network", result->network.joules, result->seconds, idle);
+    print_energy("Nodes", result->node_joules, result->seconds, "");
+    print_energy("In all", result->network.joules + result->node_joules, result->seconds, "");
+}
+
+void sim_print_result(const sim_point *point)
+{
+    const sim_job *job = &point->request.job;
+    const sim_result *result = &point->result;
     const network_summary *network = &result->network;
     printf("Machine  : %s; %d nodes, %lld routers, %lld links\n", network->description.text, job->nodes,
            (long long)network->routers, (long long)network->links);
-    printf("Job      : %d ranks, %s model\n", job->ranks, model_names[job->model]);
+    printf("Job      : %d ranks, %s model, %s routing\n", job->ranks, model_names[job->model],
+           routing_names[job->network.routing]);
     print_times(job, result);
     printf("Traffic  : %lld messages, %lld packets, %lld packet hops\n", (long long)network->messages,
            (long long)network->packets, (long long)network->packet_hops);
     print_links(result);
-    if (network->watts > 0)
-        printf("Network  : %s and %s, modelled\n", units_format_prefixed(network->watts, 4, "W").text,
-               units_format_prefixed(network->watts * result->seconds, 4, "J").text);
-    printf("Host     : %s", units_format_seconds(wall_seconds).text);
+    print_power(job, result);
+    printf("Host     : %s", units_format_seconds(point->wall_seconds).text);
+    if (point->request.peers.count > 1)
+        printf(" on %d processes", point->request.peers.count);
     if (job->model == MODEL_PACKET)
-        printf(", %.3g million packet hops a second", (double)network->packet_hops / wall_seconds * 1e-6);
+        printf(", %.3g million packet hops a second", (double)network->packet_hops / point->wall_seconds * 1e-6);
     putchar('\n');
 }
 
-static json_t *pattern_json(const sim_pattern *pattern)
+static void print_against(double value, double first, const char *unit)
 {
-    return RECORD_OBJECT({"name", record_text(pattern_names[pattern->kind])}, {"bytes", json_integer(pattern->bytes)},
-                         {"repeat", json_integer(pattern->repeats)});
+    printf("%12s ", isnan(value) ? "-" : units_format_prefixed(value, 5, unit).text);
+    printf(first > 0 && value >= 0 ? "%+8.2f%%  " : "           ", 100 * (value / first - 1));
 }
 
-static json_t *placement_json(const rank_placement *placement)
+void sim_print_sweep_row(const sim_point *point, const sim_result *first)
 {
-    if (placement->kind != PLACE_BY_FILE)
-        return record_text(placement_names[placement->kind]);
-    json_t *nodes = json_array();
-    for (int64_t rank = 0; rank < placement->ranks; rank++)
-        json_array_append_new(nodes, json_integer(placement->node_of_rank[rank]));
-    return nodes;
+    const sim_result *result = &point->result;
+    if (!first)
+        printf("Times are simulated and energies modelled; changes are from the first row.\n"
+               "%12s %9s  %12s %9s  %12s %9s  %10s  %s\n",
+               "Time", "", "Network", "", "All energy", "", "Links idle", "Setting");
+    print_against(result->seconds, first ? first->seconds : 0, "s");
+    print_against(result->network.joules, first ? first->network.joules : 0, "J");
+    print_against(sim_joules(result), first ? sim_joules(first) : 0, "J");
+    printf("%9.1f%%  %s\n", 100 * result->network.idle_share, point->lists->label);
+    fflush(stdout);
 }
 
-static json_t *input_json(const invocation *call, const sim_settings *settings, const sim_job *job)
+sim_caption sim_caption_of(const invocation *call, const sim_point *point)
 {
-    json_t *algorithms = json_object();
-    for (int i = 0; i < COLLECTIVE_COUNT; i++)
-        json_object_set_new(algorithms, collective_names[i], record_text(algorithm_names[job->mpi.algorithms[i]]));
-    json_t *input = script_input_json(call->script);
-    json_object_update_new(
-        input,
-        RECORD_OBJECT({"program", call->program ? record_words(call->program) : json_null()},
-                      {"pattern", settings->has_pattern ? pattern_json(&settings->pattern) : json_null()},
-                      {"ranks", json_integer(job->ranks)}, {"nodes", json_integer(job->nodes)},
-                      {"per_node", json_integer(settings->placement.ranks_per_node)},
-                      {"placement", placement_json(&settings->placement)},
-                      {"seed", json_integer(settings->placement.seed)}, {"model", record_text(model_names[job->model])},
-                      {"compute", record_text(job->compute_scale > 0 ? "measured" : "none")},
-                      {"compute_scale", record_number(job->compute_scale)}, {"no_data", json_boolean(job->no_data)},
-                      {"stack", job->stack_bytes ? json_integer(job->stack_bytes) : json_null()},
-                      {"algorithms", algorithms}));
-    return input;
-}
-
-static json_t *busiest_json(const sim_result *result)
-{
-    json_t *links = json_array();
-    for (int i = 0; i < result->network.busiest_count; i++) {
-        const link_load *link = &result->network.busiest[i];
-        json_array_append_new(links,
-                              RECORD_OBJECT({"from", record_text(link->from.text)}, {"to", record_text(link->to.text)},
-                                            {"busy_share", record_number(share_of_run(result, link->busy_seconds))}));
-    }
-    return links;
-}
-
-json_t *sim_record(const invocation *call, const sim_settings *settings, const sim_job *job, const sim_result *result,
-                   double wall_seconds)
-{
-    const network_summary *network = &result->network;
-    double watts = network->watts > 0 ? network->watts : NAN;
-    json_t *spent = json_object();
-    for (int kind = 0; kind < TIME_KINDS; kind++)
-        json_object_set_new(spent, time_kind_names[kind], record_number(result->spent[kind]));
-    json_t *record = record_create("sim", NULL, input_json(call, settings, job));
-    record_add_result(
-        record, result->seconds,
-        RECORD_OBJECT(
-            {"origin", record_text("simulated")}, {"ranks", json_integer(job->ranks)},
-            {"wall_seconds", record_number(wall_seconds)}, {"messages", json_integer(network->messages)},
-            {"packets", json_integer(network->packets)}, {"packet_hops", json_integer(network->packet_hops)},
-            {"spent", spent}, {"busiest_links", busiest_json(result)}, {"network_watts", record_number(watts)},
-            {"network_joules", record_number(watts * result->seconds)}, {"link_idle_share", record_number(0)}));
-    return record;
+    const sim_pattern *pattern = &point->settings.pattern;
+    sim_caption caption;
+    if (call->program)
+        snprintf(caption.title, sizeof caption.title, "%.120s on %.120s", basename(*call->program),
+                 basename(call->operand));
+    else
+        snprintf(caption.title, sizeof caption.title, "%s, %s, on %.120s", pattern_names[pattern->kind],
+                 units_format_bytes((double)pattern->bytes).text, basename(call->operand));
+    snprintf(caption.subtitle, sizeof caption.subtitle, "%d ranks, %s model%s%s", point->request.job.ranks,
+             model_names[point->request.job.model], *point->lists->label ? "; " : "", point->lists->label);
+    return caption;
 }

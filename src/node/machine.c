@@ -13,8 +13,9 @@
 #define COUNT(type, member, from, to) #member, SCRIPT_INTEGER, offsetof(type, member), .least = (from), .most = (to)
 #define TABLE(type, member, its_fields) #member, SCRIPT_TABLE, offsetof(type, member), .fields = (its_fields)
 
-static const char *const topology_names[] = {"torus", "mesh", "fat-tree", NULL};
-static const char *const routing_names[] = {"default", "dimension-order", "destination", NULL};
+const char *const topology_names[] = {"torus", "mesh", "fat-tree", "dragonfly", NULL};
+const char *const routing_names[] = {"default", "dimension-order", "destination", "adaptive",
+                                     "minimal", "valiant",         "ugal",        NULL};
 
 static const script_field cpu_power_fields[] = {
     {POWER(cpu_power, w0), .required = true},
@@ -71,17 +72,30 @@ static const script_field nic_fields[] = {
     {0},
 };
 
+static const script_field fast_wake_fields[] = {
+    {MEASURE("link_idle", sleep_costs, link_idle, QUANTITY_WATTS, 1e-9, 1e9), .required = true},
+    {TIME(sleep_costs, idle_after, 0, 1e3)},
+    {TIME(sleep_costs, sleep, 0, 1)},
+    {TIME(sleep_costs, wake, 0, 1), .required = true},
+    {0},
+};
+
 static const script_field network_power_fields[] = {
     {POWER(network_power, router)},
     {POWER(network_power, link_active)},
-    {POWER(network_power, link_idle)},
+    {MEASURE("link_idle", network_power, deep.link_idle, QUANTITY_WATTS, 0, 1e9)},
     {"low_power_idle", SCRIPT_BOOLEAN, offsetof(network_power, low_power_idle)},
-    {TIME(network_power, idle_after, 0, 1e3)},
-    {TIME(network_power, sleep, 0, 1)},
-    {TIME(network_power, wake, 0, 1)},
+    {MEASURE("idle_after", network_power, deep.idle_after, QUANTITY_SECONDS, 0, 1e3)},
+    {MEASURE("sleep", network_power, deep.sleep, QUANTITY_SECONDS, 0, 1)},
+    {MEASURE("wake", network_power, deep.wake, QUANTITY_SECONDS, 0, 1)},
+    {TABLE(network_power, fast_wake, fast_wake_fields)},
+    {"slowdown_percent", SCRIPT_NUMBER, offsetof(network_power, slowdown_percent), .least = 0, 100},
     {TIME(network_power, chunk, 1e-9, 1e6)},
     {0},
 };
+
+#define SHAPE(name, member, from, to) \
+    name, SCRIPT_INTEGER, offsetof(machine_network, dragonfly.member), .least = (from), .most = (to)
 
 static const script_field network_fields[] = {
     {"topology", SCRIPT_CHOICE, offsetof(machine_network, topology), .required = true, .choices = topology_names},
@@ -90,6 +104,10 @@ static const script_field network_fields[] = {
      .longest = MACHINE_MOST_DIMS},
     {COUNT(machine_network, radix, 4, 1024)},
     {"taper", SCRIPT_NUMBER, offsetof(machine_network, taper), .least = 1, 1023},
+    {SHAPE("groups", groups, 2, MACHINE_MOST_GROUPS)},
+    {SHAPE("routers_per_group", routers, 1, 1024)},
+    {SHAPE("nodes_per_router", nodes, 1, 1024)},
+    {SHAPE("global_links", global_links, 1, 1024)},
     {RATE(machine_network, bandwidth), .required = true},
     {TIME(machine_network, hop_latency, 1e-9, 1), .required = true},
     {SIZE(machine_network, packet, 1, 1 << 24)},
@@ -164,9 +182,4 @@ martlet_status machine_read(const script_source *source, machine_file *machine)
         status = machine_complete(script, machine);
     script_close(script);
     return status;
-}
-
-const char *machine_topology_name(topology_kind topology)
-{
-    return topology_names[topology];
 }

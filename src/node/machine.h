@@ -5,7 +5,7 @@
 #include "base/script.h"
 
 enum { MACHINE_LARGEST_FILE = 1 << 20, MACHINE_MOST_KINDS = 32, MACHINE_MOST_ACCELERATORS = 8 };
-enum { MACHINE_MOST_NODES = 1 << 24, MACHINE_MOST_DIMS = 6, MACHINE_MOST_CHANNELS = 4 };
+enum { MACHINE_MOST_NODES = 1 << 24, MACHINE_MOST_DIMS = 6, MACHINE_MOST_CHANNELS = 4, MACHINE_MOST_GROUPS = 65000 };
 
 /* Quantities are in bytes, seconds, watts and FLOP/s, and clocks in GHz. One that the file leaves out is 0. */
 
@@ -42,18 +42,42 @@ typedef struct {
     machine_accelerator accelerators[MACHINE_MOST_ACCELERATORS];
 } machine_node;
 
-typedef enum { TOPOLOGY_TORUS, TOPOLOGY_MESH, TOPOLOGY_FAT_TREE } topology_kind;
-typedef enum { ROUTING_DEFAULT, ROUTING_DIMENSION_ORDER, ROUTING_DESTINATION } routing_kind;
+typedef enum { TOPOLOGY_TORUS, TOPOLOGY_MESH, TOPOLOGY_FAT_TREE, TOPOLOGY_DRAGONFLY } topology_kind;
+
+typedef enum {
+    ROUTING_DEFAULT,
+    ROUTING_DIMENSION_ORDER,
+    ROUTING_DESTINATION,
+    ROUTING_ADAPTIVE,
+    ROUTING_MINIMAL,
+    ROUTING_VALIANT,
+    ROUTING_UGAL,
+    ROUTING_COUNT
+} routing_kind;
+
+typedef struct {
+    int64_t groups;
+    int64_t routers;             /* of a group */
+    int64_t nodes, global_links; /* of a router */
+} machine_dragonfly;
 
 typedef struct {
     int64_t count;
     double bandwidth, overhead;
 } machine_nic;
 
+/* A state of low-power idle. */
 typedef struct {
-    double router, link_active, link_idle;
+    double link_idle;
+    double idle_after, sleep, wake;
+} sleep_costs;
+
+typedef struct {
+    double router, link_active;
     bool low_power_idle;
-    double idle_after, sleep, wake, chunk;
+    sleep_costs deep, fast_wake; /* the second has no power if the links lack it */
+    double slowdown_percent;     /* the budget; 0 keeps the timeouts fixed */
+    double chunk;
 } network_power;
 
 typedef struct {
@@ -63,6 +87,7 @@ typedef struct {
     script_numbers dims;
     int64_t radix;
     double taper;
+    machine_dragonfly dragonfly;
     double bandwidth, hop_latency;
     double packet, header, buffer; /* a packet's payload, what it adds to that, and room in each virtual channel */
     int64_t virtual_channels;
@@ -127,6 +152,15 @@ martlet_status machine_parse_algorithm(const char *choice, collective_kind *coll
 /* Each list ends with NULL. */
 extern const char *const collective_names[COLLECTIVE_COUNT + 1], *const algorithm_names[ALGORITHM_COUNT + 1];
 
-const char *machine_topology_name(topology_kind topology);
+extern const char *const topology_names[], *const routing_names[];
+
+/* How many kinds of virtual channel its routing needs, to be free of deadlock. */
+static inline int machine_channel_classes(const machine_network *network)
+{
+    bool adapts = network->routing == ROUTING_ADAPTIVE || network->routing > ROUTING_MINIMAL;
+    if (network->topology == TOPOLOGY_FAT_TREE)
+        return 1;
+    return (network->topology == TOPOLOGY_MESH ? 1 : 2) + adapts;
+}
 
 #endif

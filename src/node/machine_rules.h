@@ -6,4 +6,7 @@
 
 martlet_status machine_complete(const lua_script *script, machine_file *machine);
 
+/* `nodes` is 0 if the file gives none, and then becomes what the network has room for, if that is fixed. */
+martlet_status machine_complete_network(const lua_script *script, machine_network *network, int64_t *nodes);
+
 #endif

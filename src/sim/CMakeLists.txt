@@ -4,10 +4,11 @@ set(kit ${PROJECT_BINARY_DIR}/sim)
 
 add_library(martlet_sim SHARED
     patterns.c placement.c simulation.c
-    engine/agenda.c engine/calendar.c engine/context.cpp engine/crash.c engine/globals.c engine/halt.c engine/pool.c
-    engine/ranks.c engine/stacks.c engine/stopwatch.c
-    network/fat_tree.c network/flows.c network/max_min.c network/network.c network/packets.c network/topology.c
-    network/torus.c
+    engine/agenda.c engine/calendar.c engine/context.cpp engine/crash.c engine/globals.c engine/halt.c engine/peers.c
+    engine/pool.c engine/ranks.c engine/stacks.c engine/stopwatch.c
+    network/dragonfly.c network/fat_tree.c network/flows.c network/injection.c network/manifests.c network/max_min.c
+    network/network.c network/packets.c network/topology.c network/torus.c
+    power/budget.c power/chunks.c power/idle.c power/nodes.c
     program/clock.c program/modules.c program/objects.c program/process.c program/runtimes.c program/surroundings.c
     transport/deadlock.c transport/mailbox.c transport/message.c transport/protocol.c transport/transfer.c
     transport/wire.c)

@@ -15,6 +15,8 @@ typedef struct {
     double compute_scale; /* simulated seconds for each second that a rank computes on the host; 0 leaves it out */
     bool no_data;         /* the program's buffers are never touched, and may be NULL */
     int64_t stack_bytes;  /* 0 for the default */
+    int kind_count;
+    const machine_node *kinds;
 } sim_job;
 
 extern sim_job current_job __attribute__((visibility("hidden")));

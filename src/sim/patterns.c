@@ -1,5 +1,6 @@
 #include "sim/patterns.h"
 
+#include "martlet/sim.h"
 #include "sim/engine/halt.h"
 #include "sim/engine/rank.h"
 #include "sim/include/mpi.h"
@@ -57,6 +58,15 @@ static void random_ring(int rank)
     exchange((int[]){pattern.ring[(place + ranks - 1) % ranks], pattern.ring[(place + 1) % ranks]}, 2);
 }
 
+static void shift(int rank)
+{
+    int64_t ranks = current_job.ranks;
+    int64_t distance = pattern.is.distance % ranks;
+    MPI_Sendrecv(NULL, (int)pattern.is.bytes, MPI_BYTE, (int)((rank + distance) % ranks), 0, NULL,
+                 (int)pattern.is.bytes, MPI_BYTE, (int)((rank + ranks - distance) % ranks), 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+}
+
 static void ping_pong(int rank)
 {
     int last = current_job.ranks - 1;
@@ -73,11 +83,14 @@ static int pattern_main(int argc, char **argv, char **environment)
     static void (*const rounds[])(int rank) = {
         [PATTERN_BRUCK] = alltoall,      [PATTERN_SPREAD] = alltoall,     [PATTERN_HALO] = halo,
         [PATTERN_ALLREDUCE] = allreduce, [PATTERN_PING_PONG] = ping_pong, [PATTERN_RANDOM_RING] = random_ring,
+        [PATTERN_PAIRWISE] = alltoall,   [PATTERN_SHIFT] = shift,
     };
     (void)environment;
     MPI_Init(&argc, &argv);
-    for (int64_t i = 0; i < pattern.is.repeats; i++)
+    for (int64_t i = 0; i < pattern.is.repeats; i++) {
+        martlet_sim_compute(pattern.is.gap);
         rounds[pattern.is.kind](running_rank->index);
+    }
     MPI_Finalize();
     return 0;
 }
@@ -116,16 +129,30 @@ static void draw_ring(void)
         pattern.place_in_ring[pattern.ring[place]] = place;
 }
 
+/* Each group of a dragonfly sends to the next; elsewhere, one half of the job sends to the other. */
+static int64_t worst_distance(void)
+{
+    const machine_dragonfly *fly = &current_job.network.dragonfly;
+    int32_t first_of_next_group = 0;
+    while (first_of_next_group < current_job.ranks &&
+           current_job.node_of_rank[first_of_next_group] < fly->routers * fly->nodes)
+        first_of_next_group++;
+    return first_of_next_group % current_job.ranks > 0 ? first_of_next_group : current_job.ranks / 2;
+}
+
 program_main *pattern_prepare(sim_pattern chosen)
 {
+    static const collective_algorithm algorithms[PATTERN_COUNT] = {[PATTERN_BRUCK] = ALGORITHM_BRUCK,
+                                                                   [PATTERN_SPREAD] = ALGORITHM_SPREAD,
+                                                                   [PATTERN_PAIRWISE] = ALGORITHM_PAIRWISE};
     pattern.is = chosen;
     if (chosen.bytes > INT_MAX)
         halt(MARTLET_BAD_INPUT, "--bytes: a pattern's messages must be under 2 GiB");
     if (chosen.kind == PATTERN_PING_PONG && current_job.ranks < 2)
         halt(MARTLET_BAD_INPUT, "ping-pong needs two ranks or more");
-    if (chosen.kind == PATTERN_BRUCK || chosen.kind == PATTERN_SPREAD)
-        current_job.mpi.algorithms[COLLECTIVE_ALLTOALL] =
-            chosen.kind == PATTERN_BRUCK ? ALGORITHM_BRUCK : ALGORITHM_SPREAD;
+    current_job.mpi.algorithms[COLLECTIVE_ALLTOALL] = algorithms[chosen.kind];
+    if (chosen.kind == PATTERN_SHIFT && chosen.distance == 0)
+        pattern.is.distance = worst_distance();
     if (chosen.kind == PATTERN_HALO)
         choose_halo_grid();
     if (chosen.kind == PATTERN_RANDOM_RING)

@@ -2,9 +2,10 @@
 #ifndef MARTLET_SIM_SIMULATION_H
 #define MARTLET_SIM_SIMULATION_H
 
+#include "sim/engine/peers.h"
 #include "sim/engine/rank.h"
 #include "sim/linked/hooks.h"
-#include "sim/network/network.h"
+#include "sim/power/chunks.h"
 
 typedef enum {
     PATTERN_BRUCK,
@@ -13,12 +14,16 @@ typedef enum {
     PATTERN_ALLREDUCE,
     PATTERN_PING_PONG,
     PATTERN_RANDOM_RING,
+    PATTERN_PAIRWISE,
+    PATTERN_SHIFT,
     PATTERN_COUNT
 } pattern_kind;
 
 typedef struct {
     pattern_kind kind;
     int64_t bytes, repeats;
+    double gap;       /* seconds of compute before each round */
+    int64_t distance; /* of a shift, in ranks; 0 for the default */
     uint32_t seed;
 } sim_pattern;
 
@@ -27,13 +32,22 @@ typedef struct {
     int64_t packet_hops;
 } sim_progress;
 
-/* Any function may be NULL. A failure from any of them ends the run. */
 typedef struct {
-    /* Between events, at least every few milliseconds of the simulator's own work. */
+    double seconds;           /* until the last rank ends */
+    double spent[TIME_KINDS]; /* the mean over ranks */
+    double node_joules;       /* NaN with no model */
+    network_summary network;
+} sim_result;
+
+/* Any function may be NULL, if it is so in every process. A failure from any of them ends the run. */
+typedef struct {
+    /* Between events, in every process. The rest are called in the first alone, in this order. */
     martlet_status (*progress)(void *context, sim_progress so_far);
-    /* At the end: each rank's time by kind, and each link that was used. */
+    martlet_status (*begin)(void *context, const network_topology *topology); /* which lasts until `end` */
+    chunk_observer *chunk;
     martlet_status (*rank)(void *context, int32_t rank, int32_t node, const double seconds[TIME_KINDS]);
     martlet_status (*link)(void *context, const link_load *link);
+    martlet_status (*end)(void *context, const sim_result *result);
     void *context;
 } sim_observer;
 
@@ -43,15 +57,13 @@ typedef struct {
     program_main *entry;          /* if the program is in memory already */
     sim_pattern pattern;
     sim_observer observer;
+    sim_peers peers; /* zeros for one process; several need the packet model */
 } sim_request;
 
-typedef struct {
-    double seconds;           /* until the last rank ends */
-    double spent[TIME_KINDS]; /* the mean over ranks */
-    network_summary network;
-} sim_result;
-
-/* Returns an exit status: 0, a martlet_status, or the program's own. The message then says what happened. */
+/*
+ * Collective. Returns an exit status: 0, a martlet_status, or the program's own. The message then says what happened.
+ * The result holds in the first process alone.
+ */
 SIM_EXPORT int simulation_run_job(const sim_request *request, sim_result *result);
 
 #endif

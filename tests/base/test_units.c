@@ -56,6 +56,31 @@ TEST(a_formatted_size_reads_back_to_three_digits)
     }
 }
 
+TEST(quantities_are_read_in_their_kinds_own_unit)
+{
+    static const struct {
+        const char *text;
+        quantity_kind kind;
+        double value;
+    } cases[] = {
+        {"100 Gbit/s", QUANTITY_BYTES_A_SECOND, 12.5e9},
+        {"5GB/s", QUANTITY_BYTES_A_SECOND, 5e9},
+        {"100ns", QUANTITY_SECONDS, 1e-7},
+        {"2", QUANTITY_SECONDS, 2},
+        {"2400 MHz", QUANTITY_GHZ, 2.4},
+        {"2.4", QUANTITY_GHZ, 2.4},
+        {"17.8 kW", QUANTITY_WATTS, 17800},
+        {"4.9 TFLOP/s", QUANTITY_FLOPS, 4.9e12},
+    };
+    double value = 0;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        assert_ok(units_parse_quantity(cases[i].text, cases[i].kind, &value));
+        assert_near(value / cases[i].value, 1, 1e-15);
+    }
+    assert_refused(units_parse_quantity("5 GB", QUANTITY_SECONDS, &value), "5 GB");
+    assert_refused(units_parse_quantity("-1 s", QUANTITY_SECONDS, &value), "-1 s");
+}
+
 TEST(percentages_lie_between_nothing_and_all)
 {
     double fraction = 0;
@@ -79,6 +104,7 @@ int main(void)
         cmocka_unit_test(doubtful_integers_are_refused),
         cmocka_unit_test(sizes_take_decimal_and_binary_units),
         cmocka_unit_test(a_formatted_size_reads_back_to_three_digits),
+        cmocka_unit_test(quantities_are_read_in_their_kinds_own_unit),
         cmocka_unit_test(percentages_lie_between_nothing_and_all),
         cmocka_unit_test(durations_use_the_unit_that_suits),
     };

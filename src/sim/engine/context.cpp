@@ -3,10 +3,12 @@
 #include <boost/context/detail/fcontext.hpp>
 
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
+#define FORGET_FRAMES(bottom, bytes) __asan_unpoison_memory_region(bottom, bytes)
 #define BEFORE_SWITCH(bottom, bytes) __sanitizer_start_switch_fiber(nullptr, bottom, bytes)
 #define AFTER_SWITCH(old_bottom, old_bytes) __sanitizer_finish_switch_fiber(nullptr, old_bottom, old_bytes)
 #else
+#define FORGET_FRAMES(bottom, bytes) ((void)0)
 #define BEFORE_SWITCH(bottom, bytes) ((void)(bottom), (void)(bytes))
 #define AFTER_SWITCH(old_bottom, old_bytes) ((void)0)
 #endif
@@ -63,6 +65,13 @@ void context_yield()
     switch_to_resumer();
     running_hooks = own;
     own->come_back();
+}
+
+void context_note_escape()
+{
+    BEFORE_SWITCH(resumer_bottom, resumer_bytes);
+    AFTER_SWITCH(nullptr, nullptr);
+    FORGET_FRAMES(resumer_bottom, resumer_bytes);
 }
 
 void context_set_hooks(const context_hooks *hooks)

@@ -20,6 +20,9 @@ void *context_create(stack_span stack, void (*entry)(void));
 void *context_resume(void *context, stack_span stack);
 void context_yield(void);
 
+/* After a long jump out of a coroutine, which AddressSanitizer must be told of. */
+void context_note_escape(void);
+
 /* From now on, the running context calls these before and after each of its yields. */
 typedef struct {
     void (*leave)(void), (*come_back)(void);

@@ -11,7 +11,7 @@
 
 typedef enum { TIME_COMPUTE, TIME_OVERHEAD, TIME_WAITING, TIME_CONGESTION, TIME_KINDS } time_kind;
 
-typedef enum { RANK_RUNNABLE, RANK_WAITING, RANK_FINISHED } rank_state;
+typedef enum { RANK_ELSEWHERE, RANK_RUNNABLE, RANK_WAITING, RANK_FINISHED } rank_state;
 
 typedef struct {
     _Alignas(64) int32_t index;
@@ -31,6 +31,11 @@ typedef struct {
     sim_time waited; /* in this call, and not yet put down to congestion */
     sim_time last_read;
 } sim_rank;
+
+static inline sim_time rank_busy_time(const sim_rank *rank)
+{
+    return rank->spent[TIME_COMPUTE] + rank->spent[TIME_OVERHEAD];
+}
 
 /* NULL while the simulator itself is at work. */
 extern sim_rank *running_rank __attribute__((visibility("hidden")));

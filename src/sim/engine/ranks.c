@@ -25,6 +25,9 @@ static struct {
     void (*body)(void);
     sim_time poll;
     int64_t spin_polls; /* by any rank, since they were last found not to be stalled */
+    sim_time last_look;
+    int32_t unfinished;
+    memory_block memory;
 } ranks;
 
 static void resume(sim_rank *rank)
@@ -62,30 +65,38 @@ static void set_alarm(const sim_rank *rank, sim_time time)
         (node_event){time, rank->node, EVENT_ALARM, (uint64_t)rank->index << 32 | rank->alarm, (uint32_t)rank->index});
 }
 
-void ranks_open(void (*body)(void))
+void ranks_open(void (*body)(void), bool (*is_here)(int32_t node))
 {
     ranks = (__typeof__(ranks)){body, time_from_seconds(current_job.mpi.poll)};
     stopwatch_calibrate();
     stacks_open(current_job.ranks, current_job.stack_bytes);
-    if (MEMORY_NEW(all_ranks, current_job.ranks) != MARTLET_OK)
-        halt(MARTLET_FAILED, "%s", martlet_message());
+    all_ranks = block_or_halt((size_t)current_job.ranks, sizeof *all_ranks, &ranks.memory);
     agenda_set_handler(EVENT_ALARM, (event_handler){on_alarm, rank_prefetch});
     for (int32_t i = 0; i < current_job.ranks; i++) {
-        all_ranks[i] = (sim_rank){i, current_job.node_of_rank[i], .call_depth = 1};
+        if (!is_here(current_job.node_of_rank[i]))
+            continue;
+        all_ranks[i] = (sim_rank){i, current_job.node_of_rank[i], .state = RANK_RUNNABLE, .call_depth = 1};
         set_alarm(&all_ranks[i], 0);
+        ranks.unfinished++;
     }
 }
 
 void ranks_close(void)
 {
     stacks_close();
-    free(all_ranks);
+    memory_block_destroy(&ranks.memory);
     all_ranks = running_rank = NULL;
+}
+
+int32_t ranks_unfinished(void)
+{
+    return ranks.unfinished;
 }
 
 _Noreturn void rank_finish(void)
 {
     running_rank->state = RANK_FINISHED;
+    ranks.unfinished--;
     context_yield();
     abort();
 }
@@ -173,20 +184,24 @@ void rank_wake(sim_rank *rank)
         resume(rank);
 }
 
+bool ranks_may_be_stalled(void)
+{
+    return ranks.spin_polls >= STALLED_POLLS;
+}
+
 /* A rank that is neither finished nor spinning must have been waiting since the last look. */
 bool ranks_are_stalled(void)
 {
-    static sim_time last_look;
-    if (ranks.spin_polls < STALLED_POLLS)
-        return false;
     bool are_stalled = true;
     for (sim_rank *rank = all_ranks; rank < all_ranks + current_job.ranks; rank++) {
+        if (rank->state == RANK_ELSEWHERE)
+            continue;
         bool is_spinning = rank->vain_polls > SPIN_POLLS && !rank->has_read_clock;
-        bool is_asleep = rank->state == RANK_WAITING && rank->clock <= last_look;
+        bool is_asleep = rank->state == RANK_WAITING && rank->clock <= ranks.last_look;
         are_stalled &= rank->state == RANK_FINISHED || is_spinning || is_asleep;
         rank->has_read_clock = false;
     }
     ranks.spin_polls = 0;
-    last_look = agenda_now;
+    ranks.last_look = agenda_now;
     return are_stalled;
 }

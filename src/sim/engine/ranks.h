@@ -4,10 +4,11 @@
 
 #include "sim/engine/rank.h"
 
+/* Those of other processes are all zeros. */
 extern sim_rank *all_ranks __attribute__((visibility("hidden")));
 
 /* Each rank will start at time 0 in `body`, as if within a call, and must end in rank_finish. */
-void ranks_open(void (*body)(void));
+void ranks_open(void (*body)(void), bool (*is_here)(int32_t node));
 void ranks_close(void);
 
 _Noreturn void rank_finish(void);
@@ -21,7 +22,12 @@ static inline void rank_note_progress(void)
 /* As event_handler's. */
 void rank_prefetch(uint32_t rank, int depth);
 
-/* Whether, for a long time, every rank has only waited, or polled in vain with no eye on the clock. */
+/* In this process. */
+int32_t ranks_unfinished(void);
+
+/* Whether so many polls have been in vain that it is worth asking the next question. */
+bool ranks_may_be_stalled(void);
+/* Whether, since it was last asked, every rank here has only waited, or polled in vain with no eye on the clock. */
 bool ranks_are_stalled(void);
 
 #endif

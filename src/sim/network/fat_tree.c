@@ -65,6 +65,24 @@ static route_step route(const network_topology *topology, uint32_t router, uint3
     return (route_step){router * topology->degree + level->up + offset / level[-1].span};
 }
 
+/* Any port up will do, so a packet takes the least loaded, and the fixed route's if it is as good. */
+static route_step steer(const network_topology *topology, route_query *query)
+{
+    const fat_tree *tree = (const fat_tree *)topology;
+    route_step best = route(topology, query->router, query->address);
+    uint32_t first = query->router * topology->degree;
+    uint32_t up = tree->levels[tree->places[query->router].level].up;
+    uint32_t fixed = best.port - first;
+    int64_t least = fixed < up ? query->load(best.port) : 0;
+    for (uint32_t i = 1; i < up && least > 0; i++) {
+        uint32_t port = first + (fixed + i < up ? fixed + i : fixed + i - up);
+        int64_t load = query->load(port);
+        best.port = load < least ? port : best.port;
+        least = min64(least, load);
+    }
+    return best;
+}
+
 static int hops(const network_topology *topology, uint32_t from_node, uint32_t to_node)
 {
     const tree_level *levels = ((const fat_tree *)topology)->levels;
@@ -74,16 +92,27 @@ static int hops(const network_topology *topology, uint32_t from_node, uint32_t t
     return 2 * top;
 }
 
-static topology_text name_router(const network_topology *topology, uint32_t router)
+static range tier_of(const network_topology *topology, uint32_t router)
 {
     const fat_tree *tree = (const fat_tree *)topology;
-    uint32_t level = tree->places[router].level;
+    const tree_level *level = &tree->levels[tree->places[router].level];
+    return (range){level->first_router, level->first_router + level->groups * level->width};
+}
+
+static topology_place place_of(const network_topology *topology, uint32_t router)
+{
+    uint32_t level = ((const fat_tree *)topology)->places[router].level;
+    return (topology_place){2, {router - (uint32_t)tier_of(topology, router).begin, level}};
+}
+
+static topology_text name_router(const network_topology *topology, uint32_t router)
+{
+    topology_place place = place_of(topology, router);
     topology_text name;
-    if (level == 0)
+    if (place.at[1] == 0)
         snprintf(name.text, sizeof name.text, "leaf %u", router);
     else
-        snprintf(name.text, sizeof name.text, "level %u router %u", level + 1,
-                 router - tree->levels[level].first_router);
+        snprintf(name.text, sizeof name.text, "level %u router %u", place.at[1] + 1, place.at[0]);
     return name;
 }
 
@@ -119,6 +148,7 @@ static void count_routers(fat_tree *tree, uint32_t radix)
     const tree_level *leaves = tree->levels;
     const tree_level *top = &tree->levels[tree->level_count - 1];
     tree->base.routers = top->first_router + top->width;
+    tree->base.first_shared = top->first_router;
     tree->base.boxes = top->first_router + (uint32_t)ceil_div(top->width, top->down ? radix / top->down : 1);
     for (const tree_level *level = leaves; level <= top; level++)
         tree->base.degree = (uint32_t)max64(tree->base.degree, level->up + level->down);
@@ -133,8 +163,8 @@ static void count_routers(fat_tree *tree, uint32_t radix)
 network_topology *fat_tree_create(const machine_network *network, uint32_t nodes)
 {
     fat_tree outline = {
-        {nodes, (uint32_t)network->nic.count, .channel_classes = 1, .router_of = router_of, address_of, neighbour,
-         route, hops, name_router},
+        {nodes, (uint32_t)network->nic.count, .router_of = router_of, address_of, neighbour, route, hops, place_of,
+         name_router, network->routing == ROUTING_ADAPTIVE ? steer : NULL, tier_of},
         .level_count = 1,
         .levels = {leaf_level(network, nodes)},
     };

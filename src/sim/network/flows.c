@@ -15,21 +15,26 @@
 
 enum { REPAIRS_PER_FLOW = 256, SHORT_PATH = 12 };
 
+typedef enum { FLOW_SENT, FLOW_WAKING, FLOW_RUNNING } flow_stage;
+
 typedef struct {
     shared_flow share; /* first, so that either points to the other. Rates are in bytes a picosecond. */
     double bytes_left; /* at `since` */
-    sim_time since;
+    sim_time since, stamped_at;
     uint64_t plan; /* the order of its one event in the heap that still holds; 0 once it is over */
     int64_t wire_bytes;
-    uint32_t ticket;
-    bool reports_leaving, has_started;
+    uint32_t ticket, leaving_ticket;
+    uint8_t stage;
+    delay_stamp stamp;
     uint32_t short_path[SHORT_PATH];
 } flow;
 
 typedef struct {
     sim_time busy, last_end;
+    sim_time awake_at, quiet_since; /* the second, once it has no users */
     uint32_t far_end;
-    uint32_t sending; /* of an interface: its flows, started or not */
+    uint32_t routed; /* its flows, started or not */
+    uint32_t users;  /* those that keep it awake */
 } port_record;
 
 static struct {
@@ -40,6 +45,7 @@ static struct {
     uint32_t live;
     min_heap events;
     uint64_t plans;
+    uint32_t routes;
     sim_time repair_at, first_start, last_change; /* of those that await the repair */
     int64_t hops;
     LIST_OF(uint32_t) route;
@@ -75,9 +81,35 @@ static void ask_for_repair(sim_time now, double flow_picoseconds)
     net.repair_at = min64(net.repair_at, now + time_from_picoseconds(flow_picoseconds) / REPAIRS_PER_FLOW);
 }
 
+/* A link is active for as long as any flow crosses it. The links of a route wake one after another. */
+static sim_time wake_links(const uint32_t *path, uint32_t length, sim_time now, uint32_t new_users, delay_stamp *stamp)
+{
+    sim_time ready = now;
+    *stamp = net.is.has_budget ? budget_leave(topology_sending_node(net.is.topology, path[0]), now) : 0;
+    for (uint32_t i = 1; net.is.watches_gaps && i + 1 < length; i++) {
+        port_record *link = &net.ports[path[i]];
+        sim_time delay = 0;
+        if (link->users == 0 && link->quiet_since < now) {
+            delay = link_wake(path[i], (range){link->quiet_since, now});
+            link->awake_at = delay > 0 ? ready + delay : now;
+        }
+        *stamp = net.is.has_budget ? budget_pass(path[i], *stamp, delay, now) : 0;
+        ready = max64(ready, link->awake_at);
+        link->quiet_since = max64(link->quiet_since, ready);
+        link->users += new_users;
+    }
+    return ready;
+}
+
 static void start(flow *it, sim_time now)
 {
-    it->has_started = true;
+    sim_time ready = it->stage == FLOW_SENT ? wake_links(it->share.path, it->share.length, now, 1, &it->stamp) : now;
+    it->stamped_at = now;
+    it->stage = ready > now ? FLOW_WAKING : FLOW_RUNNING;
+    if (it->stage == FLOW_WAKING) {
+        plan_event(it, ready);
+        return;
+    }
     it->since = now;
     max_min_add(&net.shares, &it->share);
     net.first_start = min64(net.first_start, now);
@@ -101,16 +133,21 @@ static void end(flow *it, sim_time now)
         const shared_link *link = &net.shares.links[path[i]];
         for (uint32_t k = 0; k < link->flows.count && !max_min_is_touched(&net.shares, path[i]); k++)
             ask_for_repair(now, (double)((const flow *)link->flows.at[k])->wire_bytes / link->flows.at[k]->rate);
-        net.ports[path[i]].busy += time_from_picoseconds((double)it->wire_bytes / link->capacity);
-        net.ports[path[i]].last_end = now;
+        port_record *port = &net.ports[path[i]];
+        port->busy += time_from_picoseconds((double)it->wire_bytes / link->capacity);
+        port->last_end = now;
+        port->quiet_since = max64(port->quiet_since, now);
+        port->routed--;
+        port->users -= port->users > 0;
     }
-    net.ports[path[0]].sending--;
     net.last_change = now;
     max_min_remove(&net.shares, &it->share);
-    if (it->reports_leaving)
-        net.is.listener.left(it->ticket, now);
-    net.is.listener.arrived(it->ticket, path[it->share.length - 1] - topology_port_into(net.is.topology, 0),
-                            now + (it->share.length - 2) * net.is.latency);
+    if (it->leaving_ticket)
+        net.is.listener.left(it->leaving_ticket, now);
+    uint32_t node = path[it->share.length - 1] - topology_port_into(net.is.topology, 0);
+    if (net.is.has_budget)
+        budget_arrive(node, it->stamp, it->stamped_at);
+    net.is.listener.arrived(it->ticket, node, now + (it->share.length - 2) * net.is.latency);
     release(it);
 }
 
@@ -164,49 +201,70 @@ static void run(int64_t tick)
             continue;
         }
         flow *it = pool_at(&net.flows, heap_pop(&net.events).subject);
-        (it->has_started ? end : start)(it, now);
+        (it->stage == FLOW_RUNNING ? end : start)(it, now);
     }
 }
 
-/* Out of the node by its idlest interface, over the links, and into the other. */
+static int64_t load_of(uint32_t port)
+{
+    return net.ports[port].routed;
+}
+
+static bool has_room(const route_query *query, route_step step)
+{
+    (void)query, (void)step;
+    return true;
+}
+
+/* Out of the node by its idlest interface, over the links, and into the other. A route adapts only as it is found. */
 static void find_route(const network_message *message)
 {
     const network_topology *topology = net.is.topology;
     uint32_t first = topology_port_out_of(topology, message->from, 0);
-    uint32_t interface = 0;
-    for (uint32_t i = 1; i < topology->interfaces; i++)
-        interface = net.ports[first + i].sending < net.ports[first + interface].sending ? i : interface;
-    uint32_t address = topology->address_of(topology, message->to, interface);
-    uint32_t port = first + interface;
+    uint32_t port = first;
+    for (uint32_t other = first + 1; other < first + topology->interfaces; other++)
+        port = load_of(other) < load_of(port) ? other : port;
+    route_query query = {.address = topology->address_of(topology, message->to, port - first),
+                         .identity = {net.routes++},
+                         load_of,
+                         .has_room = has_room};
     net.route.count = 0;
-    for (; net.ports[port].far_end != NO_ROUTER;
-         port = topology->route(topology, net.ports[port].far_end, address).port)
+    while ((query.router = net.ports[port].far_end) != NO_ROUTER) {
         LIST_ADD(net.route, port);
+        port = topology->steer ? topology->steer(topology, &query).port
+                               : topology->route(topology, query.router, query.address).port;
+    }
     LIST_ADD(net.route, port);
 }
 
 static void send_without_bytes(const network_message *message, sim_time now)
 {
-    net.hops += net.is.topology->hops(net.is.topology, message->from, message->to);
-    if (message->reports_leaving)
-        net.is.listener.left(message->ticket, now);
-    net.is.listener.arrived(message->ticket, message->to, now + network_lone_flight(message->from, message->to));
+    uint32_t hops = net.route.count - 2;
+    net.hops += hops;
+    if (message->leaving_ticket)
+        net.is.listener.left(message->leaving_ticket, now);
+    delay_stamp stamp = 0;
+    sim_time ready = wake_links(net.route.at, net.route.count, now, 0, &stamp);
+    if (net.is.has_budget)
+        budget_arrive(message->to, stamp, now);
+    net.is.listener.arrived(message->ticket, message->to, ready + (hops + 1) * net.is.latency);
 }
 
 static void send_message(const network_message *message, sim_time now)
 {
+    find_route(message);
     int64_t wire_bytes = fabric_wire_bytes(&net.is, message->bytes);
     if (wire_bytes == 0) {
         send_without_bytes(message, now);
         return;
     }
-    find_route(message);
     uint32_t length = net.route.count;
     flow *it = pool_at(&net.flows, pool_take(&net.flows));
-    *it = (flow){.bytes_left = (double)wire_bytes, .wire_bytes = wire_bytes, message->ticket, message->reports_leaving};
+    *it = (flow){.bytes_left = (double)wire_bytes, .wire_bytes = wire_bytes, message->ticket, message->leaving_ticket};
     uint32_t *path = length <= SHORT_PATH ? it->short_path : zeros_or_halt(length, sizeof *path);
     it->share = (shared_flow){.length = length, .path = __builtin_memcpy(path, net.route.at, length * sizeof *path)};
-    net.ports[path[0]].sending++;
+    for (uint32_t i = 0; i < length; i++)
+        net.ports[path[i]].routed++;
     net.live++;
     net.hops += fabric_packets(&net.is, message->bytes) * (length - 2);
     plan_event(it, now + net.is.latency);
@@ -245,9 +303,15 @@ static sim_time busy_time(uint32_t port)
     return net.ports[port].busy;
 }
 
+static sim_time quiet_since(uint32_t link)
+{
+    return net.ports[link].users > 0 ? NEVER : net.ports[link].quiet_since;
+}
+
 static int64_t packet_hops(void)
 {
     return net.hops;
 }
 
-const model_functions flow_model = {open_model, close_model, send_message, next_tick, run, busy_time, packet_hops};
+const model_functions flow_model = {open_model, close_model, send_message, next_tick,
+                                    run,        busy_time,   quiet_since,  packet_hops};

@@ -14,6 +14,8 @@ typedef struct {
     uint32_t channels;
     /* Picoseconds a byte. A node receives on all its interfaces as one. */
     double link_pace, sending_pace, receiving_pace;
+    bool watches_gaps; /* link_wake is to be called at the end of each */
+    bool has_budget;   /* and all traffic is to be stamped */
 } network_fabric;
 
 typedef struct {
@@ -23,6 +25,8 @@ typedef struct {
     int64_t (*next_tick)(void);
     void (*run)(int64_t tick);
     sim_time (*busy_time)(uint32_t port);
+    /* When the link's traffic so far ends, which may be yet to come. */
+    sim_time (*quiet_since)(uint32_t link);
     int64_t (*packet_hops)(void);
 } model_functions;
 

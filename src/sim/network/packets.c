@@ -1,208 +1,143 @@
 /*
- * The packet model: virtual cut-through, with credits for the room in each virtual channel's input buffer.
+ * The packet model's routers: virtual cut-through, with credits for the room in each virtual channel's input buffer.
  *
  * A packet takes its credit, and then its turn at the link, in order of arrival. Its departure is known from then on,
  * so a hop is one event, which is the packet itself. A packet that finds no credit waits in its channel's queue, and
  * holds its buffer meanwhile. Credits travel back with a hop's latency, and are taken in at the start of a tick.
  */
-#include "base/memory.h"
-#include "sim/engine/calendar.h"
-#include "sim/network/model.h"
+#include "sim/engine/peers.h"
+#include "sim/network/manifests.h"
+#include "sim/network/packet_ports.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { LANES = MACHINE_MOST_CHANNELS, PREFETCH_AHEAD = 16, FEW_TO_SORT = 8 };
-
-/* A lane is a virtual channel of a port: port * LANES + channel. */
-typedef struct {
-    sim_time time;    /* when its head is ready to go on */
-    uint32_t place;   /* a router, and once it is routed, the lane that it wants */
-    uint32_t came_by; /* the lane whose buffer it is in */
-    uint32_t address;
-    uint32_t ticket; /* 0 but in a message's last packet */
-    uint32_t bytes;
-    uint32_t next;
-} packet;
-
-/* What is left of a message, at its interface. */
-typedef struct {
-    int64_t bytes;
-    uint32_t address, ticket;
-    bool reports_leaving;
-} unsent;
-
-/* Queues are rings, known by their last entry. */
-typedef struct {
-    uint32_t next;
-    union {
-        packet packet;
-        unsent message;
-    };
-} queue_entry;
+enum { PREFETCH_AHEAD = 16, FEW_TO_SORT = 8, SLACK_PACKETS = 2 };
 
 typedef struct {
     uint32_t lane, bytes;
 } credit;
 
 typedef struct {
-    int32_t credit;
-    uint32_t last_waiting;
-} lane_state;
+    int64_t tick;
+    credit credit;
+} credit_parcel;
 
-typedef struct {
-    _Alignas(CACHE_LINE) sim_time free_at;
-    sim_time busy;
-    sim_time promised; /* of an interface: when it would finish all that it has, unhindered */
-    uint32_t far_end;
-    uint32_t mark; /* within a tick: the chain of its packets, or that it has new credit */
-    lane_state lanes[LANES];
-} port_state;
+packet_network packet_net;
 
 static struct {
-    network_fabric is;
     uint32_t first_into_node, first_out_of_node;
     uint32_t spread_mask; /* channels beyond those that the routing needs are shared out by address */
-    uint64_t link_pace, sending_pace, receiving_pace; /* picoseconds a byte, with 32 bits after the point */
     int64_t hops;
-    port_state *ports;
     memory_block port_memory;
-    object_pool waiting;
     LIST_OF(uint32_t) credited;
-    LIST_OF(packet) rivals;
-    event_calendar packets, credits;
-} net;
+    LIST_OF(uint32_t) next_rival; /* of each packet of the tick, counted from 1 */
+    LIST_OF(packet *) rivals;
+    event_calendar credits;
+} routers;
 
-static inline sim_time time_to_pass(uint64_t bytes, uint64_t pace)
+static port_state *port_of(uint32_t lane)
 {
-    return (sim_time)(((unsigned __int128)bytes * pace + (1U << 31)) >> 32);
+    return &packet_net.ports[lane / LANES];
 }
 
-static queue_entry *entry_at(uint32_t number)
+static lane_state *lane_at(uint32_t lane)
 {
-    return (queue_entry *)net.waiting.base + number;
+    return &port_of(lane)->lanes[lane % LANES];
 }
 
-static queue_entry *queue_add(lane_state *lane)
+packet *packet_post_elsewhere(uint32_t router, int64_t tick)
 {
-    uint32_t number = pool_take(&net.waiting);
-    queue_entry *entry = entry_at(number);
-    queue_entry *last = lane->last_waiting ? entry_at(lane->last_waiting) : entry;
-    entry->next = last == entry ? number : last->next;
-    last->next = lane->last_waiting = number;
-    return entry;
+    return peers_post(topology_process_of_router(packet_net.is.topology, router), PARCEL_PACKET, sizeof(packet), tick);
 }
 
-static uint32_t queue_first(const lane_state *lane)
+static void on_packet_parcel(const void *parcel, size_t bytes)
 {
-    return entry_at(lane->last_waiting)->next;
+    const packet *posted = parcel;
+    *(packet *)calendar_add(&packet_net.packets, posted->time >> packet_net.is.tick_shift, bytes) = *posted;
 }
 
-static void queue_drop_first(lane_state *lane)
+static void on_credit_parcel(const void *parcel, size_t bytes)
 {
-    uint32_t first = queue_first(lane);
-    entry_at(lane->last_waiting)->next = entry_at(first)->next;
-    lane->last_waiting = first == lane->last_waiting ? 0 : lane->last_waiting;
-    pool_free(&net.waiting, first);
+    (void)bytes;
+    const credit_parcel *posted = parcel;
+    *(credit *)calendar_add(&routers.credits, posted->tick, sizeof(credit)) = posted->credit;
 }
 
-/* Takes the port's next turn, and returns its start. */
-static inline sim_time occupy(port_state *port, sim_time ready, sim_time length)
+__attribute__((noinline)) static credit *post_credit(uint32_t lane, int64_t tick)
 {
-    sim_time start = max64(ready, port->free_at);
-    port->free_at = start + length;
-    port->busy += length;
-    return start;
-}
-
-static inline void launch(port_state *port, uint32_t lane, packet sent, sim_time start)
-{
-    port->lanes[lane % LANES].credit -= (int32_t)sent.bytes;
-    sent.time = start + net.is.latency;
-    sent.place = port->far_end;
-    sent.came_by = lane;
-    *(packet *)calendar_add(&net.packets, sent.time >> net.is.tick_shift, sizeof sent) = sent;
+    int process = topology_process_of_port(packet_net.is.topology, lane / LANES);
+    credit_parcel *parcel = peers_post(process, PARCEL_CREDIT, sizeof *parcel, tick);
+    parcel->tick = tick;
+    return &parcel->credit;
 }
 
 static inline void free_buffer(const packet *leaving, sim_time tail_gone)
 {
-    int64_t tick = ((tail_gone + net.is.latency - 1) >> net.is.tick_shift) + 1;
-    *(credit *)calendar_add(&net.credits, tick, sizeof(credit)) = (credit){leaving->came_by, leaving->bytes};
+    int64_t tick = ((tail_gone + packet_net.is.latency - 1) >> packet_net.is.tick_shift) + 1;
+    *(credit *)(leaving->came_from_elsewhere ? post_credit(leaving->came_by, tick)
+                                             : calendar_add(&routers.credits, tick, sizeof(credit))) =
+        (credit){leaving->came_by, leaving->bytes};
 }
 
 static inline void forward(port_state *port, const packet *ready, sim_time now)
 {
-    sim_time start = occupy(port, now, time_to_pass(ready->bytes, net.link_pace));
+    packet sent = *ready;
+    uint32_t link = ready->place / LANES;
+    sim_time delay =
+        packet_net.is.watches_gaps && now > port->free_at ? link_wake(link, (range){port->free_at, now}) : 0;
+    if (packet_net.is.has_budget)
+        sent.stamp = budget_pass(link, sent.stamp, delay, now);
+    sim_time start = port_occupy(port, now + delay, time_to_pass(ready->bytes, packet_net.link_pace));
     free_buffer(ready, port->free_at);
-    launch(port, ready->place, *ready, start);
-    net.hops++;
+    port_launch(port, ready->place, sent, start);
+    routers.hops++;
 }
 
 /* A node always has room. The tail cannot go before it has come. */
 static inline void deliver(port_state *port, const packet *ready)
 {
-    occupy(port, ready->time, time_to_pass(ready->bytes, net.receiving_pace));
-    sim_time tail_gone = max64(port->free_at, ready->time + time_to_pass(ready->bytes, net.link_pace));
+    port_occupy(port, ready->time, time_to_pass(ready->bytes, packet_net.receiving_pace));
+    sim_time tail_gone = max64(port->free_at, ready->time + time_to_pass(ready->bytes, packet_net.link_pace));
     free_buffer(ready, tail_gone);
-    if (ready->ticket)
-        net.is.listener.arrived(ready->ticket, ready->place / LANES - net.first_into_node, tail_gone);
+    uint32_t node = ready->place / LANES - routers.first_into_node;
+    if (packet_net.is.has_budget)
+        budget_arrive(node, ready->stamp, ready->time);
+    if (ready->ticket & MANIFEST_TICKET)
+        manifest_check_in(ready->ticket, node, tail_gone);
+    else if (ready->ticket)
+        packet_net.is.listener.arrived(ready->ticket, node, tail_gone);
 }
 
-static inline void admit(port_state *port, const packet *ready)
+static inline bool has_credit(const lane_state *lane, uint32_t bytes)
 {
-    lane_state *lane = &port->lanes[ready->place % LANES];
-    if (ready->place / LANES >= net.first_into_node)
+    return !lane->last_waiting && lane->credit >= (int32_t)bytes;
+}
+
+static inline void admit(const packet *ready)
+{
+    port_state *port = port_of(ready->place);
+    if (ready->place / LANES >= routers.first_into_node) {
         deliver(port, ready);
-    else if (lane->last_waiting || lane->credit < (int32_t)ready->bytes)
-        queue_add(lane)->packet = *ready;
-    else
+    } else if (has_credit(lane_at(ready->place), ready->bytes)) {
         forward(port, ready, ready->time);
-}
-
-/* Sends the message's next packet, if there is credit for it. Behind a slower interface, its head waits for its tail.
- */
-static inline bool inject(uint32_t port_number, unsent *message, sim_time now)
-{
-    port_state *port = &net.ports[port_number];
-    int64_t payload = min64(message->bytes, net.is.payload);
-    int64_t bytes = payload + net.is.header;
-    if (port->lanes[0].credit < bytes)
-        return false;
-    bool is_last = payload == message->bytes;
-    message->bytes = is_last ? -1 : message->bytes - payload;
-    sim_time start = occupy(port, now, time_to_pass(bytes, net.sending_pace));
-    packet sent = {.address = message->address, .ticket = is_last ? message->ticket : 0, .bytes = (uint32_t)bytes};
-    launch(port, port_number * LANES, sent, max64(start, port->free_at - time_to_pass(bytes, net.link_pace)));
-    if (is_last && message->reports_leaving)
-        net.is.listener.left(message->ticket, port->free_at);
-    return true;
-}
-
-/* An interface's messages take turns, a packet at a time. */
-static void serve_interface(uint32_t port_number, sim_time now)
-{
-    lane_state *lane = &net.ports[port_number].lanes[0];
-    while (lane->last_waiting) {
-        uint32_t first = queue_first(lane);
-        if (!inject(port_number, &entry_at(first)->message, now))
-            return;
-        if (entry_at(first)->message.bytes < 0)
-            queue_drop_first(lane);
-        else
-            lane->last_waiting = first;
+    } else {
+        lane_add(lane_at(ready->place))->packet = *ready;
+        port->waiting_bytes += ready->bytes;
     }
 }
 
-/* So do a link's channels. */
+/* A link's channels take turns, a packet at a time. */
 static void serve_link(port_state *port, sim_time now)
 {
     for (bool has_sent = true; has_sent;) {
         has_sent = false;
-        for (lane_state *lane = port->lanes; lane < port->lanes + net.is.channels; lane++) {
-            const packet *first = lane->last_waiting ? &entry_at(queue_first(lane))->packet : NULL;
+        for (lane_state *lane = port->lanes; lane < port->lanes + packet_net.is.channels; lane++) {
+            const packet *first = lane->last_waiting ? &entry_at(lane_first(lane))->packet : NULL;
             if (first && lane->credit >= (int32_t)first->bytes) {
+                port->waiting_bytes -= first->bytes;
                 forward(port, first, now);
-                queue_drop_first(lane);
+                lane_drop_first(lane);
                 has_sent = true;
             }
         }
@@ -213,185 +148,228 @@ static void serve_credited(const uint32_t *lanes, uint32_t count, sim_time now)
 {
     for (uint32_t i = 0; i < count + PREFETCH_AHEAD; i++) {
         if (i < count)
-            __builtin_prefetch(entry_at(queue_first(&net.ports[lanes[i] / LANES].lanes[lanes[i] % LANES])));
+            __builtin_prefetch(entry_at(lane_first(lane_at(lanes[i]))));
         if (i < PREFETCH_AHEAD)
             continue;
-        uint32_t port = lanes[i - PREFETCH_AHEAD] / LANES;
-        net.ports[port].mark = 0;
-        if (port >= net.first_out_of_node)
-            serve_interface(port, now);
+        uint32_t lane = lanes[i - PREFETCH_AHEAD];
+        port_of(lane)->mark = 0;
+        if (lane / LANES >= routers.first_out_of_node)
+            injection_resume(lane / LANES, now);
         else
-            serve_link(&net.ports[port], now);
+            serve_link(port_of(lane), now);
     }
 }
 
 static void take_credits(int64_t tick)
 {
     uint32_t count = 0;
-    const credit *credits = calendar_take(&net.credits, tick, &count);
-    LIST_RESERVE(net.credited, count + 1);
+    const credit *credits = calendar_take(&routers.credits, tick, &count);
+    LIST_RESERVE(routers.credited, count + 1);
     uint32_t credited = 0;
-    for (const credit *returned = credits; returned < credits + count; returned++) {
-        __builtin_prefetch(
-            &net.ports[returned[returned + PREFETCH_AHEAD < credits + count ? PREFETCH_AHEAD : 0].lane / LANES]);
-        port_state *port = &net.ports[returned->lane / LANES];
-        lane_state *lane = &port->lanes[returned->lane % LANES];
-        lane->credit += (int32_t)returned->bytes;
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(port_of(credits[min64(i + PREFETCH_AHEAD, count - 1)].lane));
+        port_state *port = port_of(credits[i].lane);
+        lane_state *lane = lane_at(credits[i].lane);
+        lane->credit += (int32_t)credits[i].bytes;
         bool is_news = (lane->last_waiting != 0) & !port->mark;
         port->mark |= is_news;
-        net.credited.at[credited] = returned->lane;
+        routers.credited.at[credited] = credits[i].lane;
         credited += is_news;
         __builtin_prefetch(entry_at(lane->last_waiting));
     }
-    serve_credited(net.credited.at, credited, tick << net.is.tick_shift);
+    serve_credited(routers.credited.at, credited, tick << packet_net.is.tick_shift);
+}
+
+static uint32_t lane_for(route_step step, uint32_t address)
+{
+    return step.port * LANES + (step.channel_class | (address * 0x9E3779B1U >> 30 & routers.spread_mask));
+}
+
+/* What waits for the link, and what it has taken on and has no credit back for. */
+static int64_t load_of(uint32_t port_number)
+{
+    const port_state *port = &packet_net.ports[port_number];
+    int64_t bytes = port->waiting_bytes + LANES * packet_net.is.buffer;
+    for (int channel = 0; channel < LANES; channel++)
+        bytes -= port->lanes[channel].credit;
+    return bytes;
+}
+
+static bool has_room(const route_query *query, route_step step)
+{
+    return has_credit(lane_at(lane_for(step, query->address)), query->bytes);
+}
+
+static void steer(packet *ready)
+{
+    const network_fabric *fabric = &packet_net.is;
+    route_query query = {ready->place,
+                         ready->address,
+                         ready->bytes,
+                         ready->route_memory,
+                         {(uint32_t)ready->time, ready->came_by},
+                         load_of,
+                         SLACK_PACKETS * (fabric->payload + fabric->header),
+                         has_room};
+    ready->place = lane_for(fabric->topology->steer(fabric->topology, &query), ready->address);
+    ready->route_memory = query.memory;
 }
 
 /* Packets that tie go by the lane that they came by, and then in the order that they were sent. */
 static int compare_arrivals(const void *first, const void *second)
 {
-    const packet *a = first;
-    const packet *b = second;
+    const packet *a = *(packet *const *)first;
+    const packet *b = *(packet *const *)second;
     if (a->time != b->time)
         return a->time < b->time ? -1 : 1;
     if (a->came_by != b->came_by)
         return a->came_by < b->came_by ? -1 : 1;
-    return a->next < b->next ? -1 : 1;
+    return a < b ? -1 : 1;
 }
 
-/* Several packets want one port in this tick. They come nearly in order. */
-static void admit_rivals(port_state *port, const packet *batch, uint32_t first)
+/* They come nearly in order. */
+static void sort_rivals(packet *batch, uint32_t first)
 {
-    net.rivals.count = 0;
-    for (uint32_t i = first; i; i = batch[i - 1].next) {
-        packet rival = batch[i - 1];
-        rival.next = i;
-        uint32_t place = net.rivals.count;
-        LIST_ADD(net.rivals, rival);
-        for (; net.rivals.count <= FEW_TO_SORT && place > 0 && compare_arrivals(&rival, &net.rivals.at[place - 1]) < 0;
+    routers.rivals.count = 0;
+    for (uint32_t i = first; i; i = routers.next_rival.at[i - 1]) {
+        packet *rival = &batch[i - 1];
+        uint32_t place = routers.rivals.count;
+        LIST_ADD(routers.rivals, rival);
+        packet **sorted = routers.rivals.at;
+        for (; routers.rivals.count <= FEW_TO_SORT && place > 0 && compare_arrivals(&rival, &sorted[place - 1]) < 0;
              place--)
-            net.rivals.at[place] = net.rivals.at[place - 1];
-        net.rivals.at[place] = rival;
+            sorted[place] = sorted[place - 1];
+        sorted[place] = rival;
     }
-    if (net.rivals.count > FEW_TO_SORT)
-        qsort(net.rivals.at, net.rivals.count, sizeof(packet), compare_arrivals);
-    for (uint32_t i = 0; i < net.rivals.count; i++)
-        admit(port, &net.rivals.at[i]);
+    if (routers.rivals.count > FEW_TO_SORT)
+        qsort(routers.rivals.at, routers.rivals.count, sizeof(packet *), compare_arrivals);
 }
 
-/* Routes each packet, and chains together those that want one port. */
-static void route_all(packet *batch, uint32_t count)
+static inline void join_chain(port_state *holder, uint32_t number)
 {
-    const network_topology *topology = net.is.topology;
+    routers.next_rival.at[number - 1] = holder->mark;
+    holder->mark = number;
+}
+
+/* On fixed routes, only packets that want one port are rivals. */
+static void run_routed(packet *batch, uint32_t count)
+{
+    const network_topology *topology = packet_net.is.topology;
     for (packet *ready = batch; ready < batch + count; ready++) {
-        route_step step = topology->route(topology, ready->place, ready->address);
-        uint32_t spread = ready->address * 0x9E3779B1U >> 30 & net.spread_mask;
-        ready->place = step.port * LANES + (step.channel_class | spread);
-        __builtin_prefetch(&net.ports[step.port]);
+        ready->place = lane_for(topology->route(topology, ready->place, ready->address), ready->address);
+        __builtin_prefetch(port_of(ready->place));
     }
-    for (uint32_t i = count; i > 0; i--) {
-        port_state *port = &net.ports[batch[i - 1].place / LANES];
-        batch[i - 1].next = port->mark;
-        port->mark = i;
+    for (uint32_t i = count; i > 0; i--)
+        join_chain(port_of(batch[i - 1].place), i);
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(port_of(batch[min64(i + 2 * PREFETCH_AHEAD, count - 1)].place));
+        __builtin_prefetch(entry_at(lane_at(batch[min64(i + PREFETCH_AHEAD, count - 1)].place)->last_waiting));
+        port_state *port = port_of(batch[i].place);
+        if (!port->mark)
+            continue;
+        port->mark = 0;
+        if (!routers.next_rival.at[i]) {
+            admit(&batch[i]);
+            continue;
+        }
+        sort_rivals(batch, i + 1);
+        for (uint32_t k = 0; k < routers.rivals.count; k++)
+            admit(routers.rivals.at[k]);
     }
 }
 
-static inline void prefetch_for(const packet *far, const packet *near)
+/* Where routes adapt, all the packets at a router are rivals, and each sees the choices of those before it. */
+static void run_steered(packet *batch, uint32_t count)
 {
-    __builtin_prefetch(&net.ports[far->place / LANES]);
-    __builtin_prefetch(entry_at(net.ports[near->place / LANES].lanes[near->place % LANES].last_waiting));
+    size_t degree = packet_net.is.topology->degree;
+    for (uint32_t i = count; i > 0; i--)
+        join_chain(&packet_net.ports[batch[i - 1].place * degree], i);
+    for (uint32_t i = 0; i < count; i++) {
+        if (batch[i].time == NEVER)
+            continue;
+        packet_net.ports[batch[i].place * degree].mark = 0;
+        sort_rivals(batch, i + 1);
+        for (uint32_t k = 0; k < routers.rivals.count; k++) {
+            steer(routers.rivals.at[k]);
+            admit(routers.rivals.at[k]);
+            routers.rivals.at[k]->time = NEVER;
+        }
+    }
 }
 
 static void run(int64_t tick)
 {
     take_credits(tick);
     uint32_t count = 0;
-    packet *batch = calendar_take(&net.packets, tick, &count);
-    route_all(batch, count);
-    for (uint32_t i = 0; i < count; i++) {
-        prefetch_for(&batch[min64(i + 2 * PREFETCH_AHEAD, count - 1)], &batch[min64(i + PREFETCH_AHEAD, count - 1)]);
-        port_state *port = &net.ports[batch[i].place / LANES];
-        if (!port->mark)
-            continue;
-        port->mark = 0;
-        if (batch[i].next)
-            admit_rivals(port, batch, i + 1);
-        else
-            admit(port, &batch[i]);
-    }
-}
-
-static uint32_t idlest_interface(const network_message *message, sim_time now)
-{
-    port_state *ports = &net.ports[topology_port_out_of(net.is.topology, message->from, 0)];
-    uint32_t best = 0;
-    for (uint32_t i = 1; i < net.is.topology->interfaces; i++)
-        best = max64(ports[i].promised, now) < max64(ports[best].promised, now) ? i : best;
-    sim_time length = time_at_pace(fabric_wire_bytes(&net.is, message->bytes), net.is.sending_pace);
-    ports[best].promised = min64(max64(ports[best].promised, now) + length, END_OF_TIME);
-    return best;
-}
-
-static void send_message(const network_message *message, sim_time now)
-{
-    const network_topology *topology = net.is.topology;
-    uint32_t interface = topology->interfaces > 1 ? idlest_interface(message, now) : 0;
-    uint32_t port = topology_port_out_of(topology, message->from, interface);
-    unsent rest = {message->bytes, topology->address_of(topology, message->to, interface), message->ticket,
-                   message->reports_leaving};
-    lane_state *lane = &net.ports[port].lanes[0];
-    while (rest.bytes >= 0 && !lane->last_waiting && inject(port, &rest, now))
-        continue;
-    if (rest.bytes >= 0)
-        queue_add(lane)->message = rest;
+    packet *batch = calendar_take(&packet_net.packets, tick, &count);
+    LIST_RESERVE(routers.next_rival, count);
+    (packet_net.is.topology->steer ? run_steered : run_routed)(batch, count);
 }
 
 static int64_t next_tick(void)
 {
-    return min64(calendar_next(&net.packets), calendar_next(&net.credits));
+    return min64(calendar_next(&packet_net.packets), calendar_next(&routers.credits));
+}
+
+static void open_port(const network_topology *topology, uint32_t number)
+{
+    port_state *port = &packet_net.ports[number];
+    port->far_end = topology_far_end(topology, number);
+    if (port->far_end != NO_ROUTER && topology_process_of_router(topology, port->far_end) != peers.index)
+        port->far_end |= ELSEWHERE;
+    for (int channel = 0; channel < LANES; channel++)
+        port->lanes[channel].credit = (int32_t)packet_net.is.buffer;
 }
 
 static void open_model(const network_fabric *fabric)
 {
     const network_topology *topology = fabric->topology;
-    net.is = *fabric;
-    net.link_pace = (uint64_t)llround(ldexp(fabric->link_pace, 32));
-    net.sending_pace = (uint64_t)llround(ldexp(fabric->sending_pace, 32));
-    net.receiving_pace = (uint64_t)llround(ldexp(fabric->receiving_pace, 32));
-    net.first_into_node = topology_port_into(topology, 0);
-    net.first_out_of_node = topology_port_out_of(topology, 0, 0);
-    net.spread_mask = fabric->channels - topology->channel_classes;
-    if (memory_block_create(topology_ports(topology) * (int64_t)sizeof(port_state), &net.port_memory) != MARTLET_OK)
-        halt(MARTLET_FAILED, "%s", martlet_message());
-    net.ports = net.port_memory.data;
-    for (uint32_t port = 0; port < topology_ports(topology); port++) {
-        net.ports[port].far_end = topology_far_end(topology, port);
-        for (int channel = 0; channel < LANES; channel++)
-            net.ports[port].lanes[channel].credit = (int32_t)fabric->buffer;
-    }
-    pool_open(&net.waiting, sizeof(queue_entry), UINT32_MAX);
-    calendar_open(&net.packets, sizeof(packet));
-    calendar_open(&net.credits, sizeof(credit));
+    packet_net.is = *fabric;
+    packet_net.link_pace = (uint64_t)llround(ldexp(fabric->link_pace, 32));
+    packet_net.sending_pace = (uint64_t)llround(ldexp(fabric->sending_pace, 32));
+    packet_net.receiving_pace = (uint64_t)llround(ldexp(fabric->receiving_pace, 32));
+    routers.first_into_node = topology_port_into(topology, 0);
+    routers.first_out_of_node = topology_port_out_of(topology, 0, 0);
+    routers.spread_mask = fabric->channels - topology->channel_classes;
+    packet_net.ports = block_or_halt(topology_ports(topology), sizeof(port_state), &routers.port_memory);
+    for (uint32_t port = 0; port < topology_ports(topology); port++)
+        if (topology_port_is_here(topology, port))
+            open_port(topology, port);
+    pool_open(&packet_net.waiting, sizeof(queue_entry), UINT32_MAX);
+    calendar_open(&packet_net.packets, sizeof(packet));
+    calendar_open(&routers.credits, sizeof(credit));
+    manifests_open(fabric->listener);
+    peers_set_handler(PARCEL_PACKET, on_packet_parcel);
+    peers_set_handler(PARCEL_CREDIT, on_credit_parcel);
 }
 
 static void close_model(void)
 {
-    calendar_close(&net.packets);
-    calendar_close(&net.credits);
-    pool_close(&net.waiting);
-    memory_block_destroy(&net.port_memory);
-    free(net.credited.at);
-    free(net.rivals.at);
-    net = (__typeof__(net)){0};
+    manifests_close();
+    calendar_close(&packet_net.packets);
+    calendar_close(&routers.credits);
+    pool_close(&packet_net.waiting);
+    memory_block_destroy(&routers.port_memory);
+    free(routers.credited.at);
+    free(routers.next_rival.at);
+    free(routers.rivals.at);
+    routers = (__typeof__(routers)){0};
 }
 
 static sim_time busy_time(uint32_t port)
 {
-    return net.ports[port].busy;
+    return packet_net.ports[port].busy;
+}
+
+static sim_time quiet_since(uint32_t link)
+{
+    return packet_net.ports[link].free_at;
 }
 
 static int64_t packet_hops(void)
 {
-    return net.hops;
+    return routers.hops;
 }
 
-const model_functions packet_model = {open_model, close_model, send_message, next_tick, run, busy_time, packet_hops};
+const model_functions packet_model = {open_model, close_model, injection_send, next_tick,
+                                      run,        busy_time,   quiet_since,    packet_hops};

@@ -55,17 +55,42 @@ static uint32_t neighbour(const network_topology *topology, uint32_t router, uin
 }
 
 /* Half way round, even coordinates go up and odd ones down, so that both directions are used. */
-static route_step route(const network_topology *topology, uint32_t router, uint32_t address)
+static inline route_step step_along(const torus *grid, const torus_axis *axis, uint32_t router, uint32_t address)
 {
-    const torus *grid = (const torus *)topology;
-    uint32_t own = grid->addresses[router];
-    const torus_axis *axis = &grid->axis_of_bit[__builtin_ctz((own ^ address) | 1U << 31)];
-    int32_t here = coordinate(axis, own);
+    int32_t here = coordinate(axis, grid->addresses[router]);
     int32_t ahead = coordinate(axis, address) - here;
     bool is_below = ahead < 0;
     bool crosses_seam = grid->wraps & (2 * abs(ahead) + (is_below != (here & 1)) > axis->size);
-    uint32_t link = router * topology->degree + axis->port + (is_below != crosses_seam);
-    return (route_step){own == address ? topology_port_into(topology, router) : link, crosses_seam};
+    return (route_step){router * grid->base.degree + axis->port + (is_below != crosses_seam), crosses_seam};
+}
+
+static route_step route(const network_topology *topology, uint32_t router, uint32_t address)
+{
+    const torus *grid = (const torus *)topology;
+    uint32_t apart = grid->addresses[router] ^ address;
+    route_step step = step_along(grid, &grid->axis_of_bit[__builtin_ctz(apart | 1U << 31)], router, address);
+    return (route_step){apart ? step.port : topology_port_into(topology, router), step.channel_class};
+}
+
+/*
+ * Duato's method. A packet takes the least loaded link that brings it nearer, on a class of its own, if that has room
+ * now. Otherwise it waits for the fixed route, which cannot deadlock.
+ */
+static route_step steer(const network_topology *topology, route_query *query)
+{
+    const torus *grid = (const torus *)topology;
+    route_step best = route(topology, query->router, query->address);
+    int64_t least = INT64_MAX;
+    for (const torus_axis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
+        if (coordinate(axis, grid->addresses[query->router]) == coordinate(axis, query->address))
+            continue;
+        route_step step = {step_along(grid, axis, query->router, query->address).port, topology->channel_classes - 1};
+        if (query->has_room(query, step) && query->load(step.port) < least) {
+            least = query->load(step.port);
+            best = step;
+        }
+    }
+    return best;
 }
 
 static int hops(const network_topology *topology, uint32_t from_node, uint32_t to_node)
@@ -79,14 +104,23 @@ static int hops(const network_topology *topology, uint32_t from_node, uint32_t t
     return total;
 }
 
-static topology_text name_router(const network_topology *topology, uint32_t router)
+static topology_place place_of(const network_topology *topology, uint32_t router)
 {
     const torus *grid = (const torus *)topology;
+    topology_place place = {grid->axis_count};
+    for (int i = 0; i < place.count; i++)
+        place.at[i] = (uint32_t)coordinate(&grid->axes[i], grid->addresses[router]);
+    return place;
+}
+
+static topology_text name_router(const network_topology *topology, uint32_t router)
+{
+    topology_place place = place_of(topology, router);
     topology_text name;
     int used = 0;
-    for (int i = 0; i < grid->axis_count; i++)
-        used += snprintf(name.text + used, sizeof name.text - (size_t)used, "%s%d%s", i == 0 ? "router (" : ",",
-                         coordinate(&grid->axes[i], grid->addresses[router]), i + 1 == grid->axis_count ? ")" : "");
+    for (int i = 0; i < place.count; i++)
+        used += snprintf(name.text + used, sizeof name.text - (size_t)used, "%s%u%s", i == 0 ? "router (" : ",",
+                         place.at[i], i + 1 == place.count ? ")" : "");
     return name;
 }
 
@@ -122,14 +156,14 @@ network_topology *torus_create(const machine_network *network)
         .nodes = routers,
         .interfaces = (uint32_t)network->nic.count,
         .routers = routers,
-        .boxes = routers,
-        .channel_classes = grid->wraps ? 2 : 1,
         .router_of = router_of,
         address_of,
         neighbour,
         route,
         hops,
+        place_of,
         name_router,
+        network->routing == ROUTING_ADAPTIVE ? steer : NULL,
     };
     lay_out_axes(grid, &network->dims);
     for (uint32_t router = 0; router < routers; router++)

@@ -2,7 +2,9 @@
 #ifndef MARTLET_SIM_TRANSPORT_DEADLOCK_H
 #define MARTLET_SIM_TRANSPORT_DEADLOCK_H
 
-/* For when nothing more can happen. Halts the job with the chain of waits, unless every rank has finished. */
-void deadlock_check(void);
+#include <stdint.h>
+
+/* Collective, for when nothing more can happen and so many ranks have not finished. Halts with the chains of waits. */
+_Noreturn void deadlock_report(int32_t stuck);
 
 #endif

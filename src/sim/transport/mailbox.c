@@ -9,11 +9,11 @@ enum { FEWEST_SLOTS = 8 };
 
 mailbox *mailboxes;
 static int32_t mailbox_count;
+static memory_block mailbox_memory;
 
 void mailboxes_open(int32_t ranks)
 {
-    if (MEMORY_NEW(mailboxes, ranks) != MARTLET_OK)
-        halt(MARTLET_FAILED, "%s", martlet_message());
+    mailboxes = block_or_halt((size_t)ranks, sizeof *mailboxes, &mailbox_memory);
     mailbox_count = ranks;
 }
 
@@ -21,7 +21,7 @@ void mailboxes_close(void)
 {
     for (; mailbox_count > 0; mailbox_count--)
         free(mailboxes[mailbox_count - 1].peers);
-    free(mailboxes);
+    memory_block_destroy(&mailbox_memory);
     mailboxes = NULL;
 }
 
@@ -48,7 +48,7 @@ static void grow(mailbox *box)
 
 peer_state *mailbox_add_peer(mailbox *box, int32_t rank)
 {
-    if (++box->peer_count > box->peer_mask - box->peer_mask / 4)
+    if (++box->peer_count > box->peer_mask - box->peer_mask / 4 || !box->peers)
         grow(box);
     peer_state *peer = free_slot(box, rank);
     peer->key = (uint32_t)rank + 1;

@@ -18,13 +18,13 @@ typedef struct {
     uint32_t next;     /* in one of a peer's queues */
     uint8_t leg;
     bool owns_payload;
+    bool left_payload_behind; /* in the sender's process, on a leg with no data */
     union {
         sim_time set_out;  /* during a trip */
         sim_time lateness; /* after it: what congestion cost */
     };
-    sim_transfer *send, *receive;
-    uint32_t older, newer; /* among the receiver's unexpected messages */
-    uint32_t departure;
+    sim_transfer *send, *receive; /* each valid in its own rank's process */
+    uint32_t older, newer;        /* among the receiver's unexpected messages */
     _Alignas(16) char inline_payload[INLINE_PAYLOAD];
 } message_state;
 
@@ -42,6 +42,16 @@ static inline uint32_t message_number(const message_state *message)
 {
     return (uint32_t)(message - message_at(0));
 }
+
+static inline bool leg_has_data(message_leg leg)
+{
+    return leg == LEG_EAGER || leg == LEG_DATA;
+}
+
+/* To move a message to another process, as network_listener does. Its payload goes only on a leg with data. */
+size_t message_luggage_bytes(uint32_t number);
+void message_pack(uint32_t number, void *luggage);
+uint32_t message_unpack(const void *luggage);
 
 /* A queue is a ring, known by its last message. `before` is the last if the message is the first. */
 

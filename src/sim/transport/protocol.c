@@ -5,21 +5,7 @@
 #include "sim/engine/ranks.h"
 #include "sim/transport/wire.h"
 
-/* The sender's record of data on its way out. The message itself is the receiver's from the moment that it arrives. */
-typedef struct {
-    uint32_t next; /* in the ring of those to one peer */
-    uint32_t message;
-    int32_t from, to;
-    sim_transfer *send;
-    sim_time due; /* when it would have left, with no other traffic */
-} departure;
-
-static object_pool departures;
-
-static departure *departure_at(uint32_t number)
-{
-    return (departure *)departures.base + number;
-}
+object_pool departures;
 
 void protocol_make_ready(mailbox *box, sim_transfer *transfer, sim_time lateness)
 {
@@ -33,8 +19,7 @@ static void set_out(uint32_t number)
     departure *leaving = departure_at(number);
     message_state *message = message_at(leaving->message);
     leaving->due = agenda_now + wire_lone_sending(leaving->from, leaving->to, message->visible.bytes);
-    message->departure = number;
-    wire_send(message);
+    wire_send(message, number);
 }
 
 void protocol_depart(message_state *message)
@@ -77,7 +62,7 @@ static void on_left(uint32_t number, uint64_t precedence)
 static void send_back(message_state *message, message_leg leg)
 {
     message->leg = leg;
-    wire_send(message);
+    wire_send(message, 0);
 }
 
 static void hand_over(message_state *message, sim_transfer *receive)

@@ -21,7 +21,6 @@ static message_state *address(sim_message *visible, int32_t to, message_leg leg)
     message->to = to;
     message->sequence = mailbox_peer(own_mailbox(), to)->sent++;
     message->leg = leg;
-    message->departure = 0;
     return message;
 }
 
@@ -41,7 +40,7 @@ bool transfer_send(sim_transfer *transfer, sim_message *message, bool is_synchro
     if (is_eager && !is_short)
         protocol_depart(sent);
     else
-        wire_send(sent);
+        wire_send(sent, 0);
     return is_short;
 }
 
@@ -90,7 +89,7 @@ void transfer_cancel(sim_transfer *transfer)
         transfer->is_cancelled = true;
         protocol_make_ready(box, transfer, 0);
     } else if (transfer->stage == TRANSFER_ASKING) {
-        wire_send(address(message_create(transfer->order, false), transfer->pattern.peer, LEG_RETRACTING));
+        wire_send(address(message_create(transfer->order, false), transfer->pattern.peer, LEG_RETRACTING), 0);
     }
 }
 

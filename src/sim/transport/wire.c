@@ -20,9 +20,9 @@ static int32_t node_of(int32_t rank)
 /* Only one message at a time is leaving one rank for another. */
 static void report_left(uint32_t number, sim_time time)
 {
-    const message_state *message = message_at(number);
-    uint64_t pair = (uint64_t)message->from << 32 | (uint32_t)message->to;
-    agenda_add((node_event){time, node_of(message->from), EVENT_LEFT, pair, message->departure});
+    const departure *leaving = departure_at(number);
+    uint64_t pair = (uint64_t)leaving->from << 32 | (uint32_t)leaving->to;
+    agenda_add((node_event){time, node_of(leaving->from), EVENT_LEFT, pair, number});
 }
 
 static void report_arrived(uint32_t number, uint32_t node, sim_time time)
@@ -31,7 +31,8 @@ static void report_arrived(uint32_t number, uint32_t node, sim_time time)
     agenda_add((node_event){time, (int32_t)node, EVENT_ARRIVED, reports++, number});
 }
 
-const network_listener wire_listener = {report_left, report_arrived};
+const network_listener wire_listener = {report_left, report_arrived, message_luggage_bytes, message_pack,
+                                        message_unpack};
 
 sim_time wire_lone_sending(int32_t from, int32_t to, int64_t bytes)
 {
@@ -39,20 +40,20 @@ sim_time wire_lone_sending(int32_t from, int32_t to, int64_t bytes)
                                         : network_lone_sending(bytes);
 }
 
-void wire_send(message_state *message)
+void wire_send(message_state *message, uint32_t departure_number)
 {
     int32_t origin = origin_of(message);
     message->set_out = agenda_now;
-    bool has_data = message->leg == LEG_EAGER || message->leg == LEG_DATA;
     network_message trip = {(uint32_t)node_of(origin), (uint32_t)node_of(goal_of(message)),
-                            has_data ? message->visible.bytes : 0, message_number(message), message->departure != 0};
+                            leg_has_data(message->leg) ? message->visible.bytes : 0, message_number(message),
+                            departure_number};
     if (trip.from != trip.to) {
         network_send(&trip, agenda_now);
         return;
     }
     sim_time copied = agenda_now + wire_lone_sending(origin, origin, trip.bytes);
-    if (trip.reports_leaving)
-        report_left(trip.ticket, copied);
+    if (departure_number)
+        report_left(departure_number, copied);
     report_arrived(trip.ticket, trip.to, copied + time_from_seconds(current_job.mpi.within_node.latency));
 }
 

@@ -1,0 +1,18 @@
+/* A torus or a mesh as tables for Boxfish, LLNL's viewer, which opens boxfish_meta.yaml. */
+#ifndef MARTLET_REPORT_BOXFISH_H
+#define MARTLET_REPORT_BOXFISH_H
+
+#include "base/status.h"
+#include "report/network_map.h"
+
+typedef struct {
+    const network_map *map;
+    const float *links; /* SHOWN_VALUES for each */
+    const double *router_watts;
+    int64_t ranks;
+    const int32_t *node_of_rank;
+} boxfish_run;
+
+martlet_status boxfish_write(const boxfish_run *run, const char *folder);
+
+#endif
