@@ -5,7 +5,8 @@
 #
 # "PEER CASE CORES" must run the same plasma at the peer's best settings, and print "RATE million advances a second".
 # The two alternate, and the table gives medians; the ratio is the median of the pairs' ratios. The cases of uneven.lua
-# are timed in the same way beside Martlet's own warm case. PAIRS sets the number of pairs.
+# are timed in the same way beside Martlet's own warm case. PAIRS sets the number of pairs, and STEPS
+# the length of Martlet's runs.
 peer=$(realpath "${1:?usage: $0 PEER [CASE...]}")
 shift
 cases=("$@")
@@ -18,7 +19,8 @@ rate() {
 }
 
 run_martlet() {
-    "$martlet" pic "$bench/$1.lua" --set "case=$2" --threads "$cores" --json record.json --quiet | rate
+    "$martlet" pic "$bench/$1.lua" --set "case=$2" --set "steps=${STEPS:-48}" --threads "$cores" \
+        --json record.json --quiet | rate
 }
 
 run_pair() {

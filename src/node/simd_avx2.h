@@ -29,13 +29,19 @@ SIMD_INLINE unsigned ints_mask(ints values)
     return _mm256_movemask_ps((__m256)(values != 0));
 }
 
-/* The numbers of the set lanes, looked up for each half of the mask as hexadecimal digits. */
+/* The numbers of a mask's set lanes, a byte each. Each level lists the plans without and with one more lane. */
+#define PLANS_1(later) (later), (later) << 8
+#define PLANS_2(later) PLANS_1(later), PLANS_1((later) << 8 | 1)
+#define PLANS_3(later) PLANS_2(later), PLANS_2((later) << 8 | 2)
+#define PLANS_4(later) PLANS_3(later), PLANS_3((later) << 8 | 3)
+#define PLANS_5(later) PLANS_4(later), PLANS_4((later) << 8 | 4)
+#define PLANS_6(later) PLANS_5(later), PLANS_5((later) << 8 | 5)
+#define PLANS_7(later) PLANS_6(later), PLANS_6((later) << 8 | 6)
+
 SIMD_INLINE ints compress_plan(unsigned mask)
 {
-    static const uint32_t digits[16] = {0, 0,    1,    0x10,  2,    0x20,  0x21,  0x210,
-                                        3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    uint32_t lanes = digits[mask % 16] | (digits[mask / 16] + 0x4444) << 4 * __builtin_popcount(mask % 16);
-    return (ints)(((words){0} + lanes) >> (words){0, 4, 8, 12, 16, 20, 24, 28});
+    static const uint64_t plans[256] = {PLANS_7(0ULL), PLANS_7(7ULL)};
+    return (ints)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&plans[mask]));
 }
 
 SIMD_INLINE void compress_store(void *to, ints values, ints plan)
