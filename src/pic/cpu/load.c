@@ -8,11 +8,16 @@ static martlet_status load_species(const tile_visit *visit, int index)
     const deck_species *species = &visit->state->deck->species[index];
     const tile_shape *shape = &visit->place->shape;
     double *peaks = visit->tile->peaks;
+    particle_list *list = &visit->tile->species[index];
+    chunk_pool *pool = pool_of(visit->state, index);
+    int64_t draws = species->per_cell * tile_cells(shape);
+    /* If two threads' chunks alternate in memory, each core's prefetcher takes the other's cache lines. */
+    if (!species_is_weighted(species) && weight_for_density(species, species->density.values[0]) > 0)
+        MARTLET_TRY(list_reserve(list, pool, draws));
     particle_batch batch;
-    for (int64_t first = 0; first < species->per_cell * tile_cells(shape); first += SAMPLER_BATCH) {
+    for (int64_t first = 0; first < draws; first += SAMPLER_BATCH) {
         MARTLET_TRY(sampler_draw(visit->state->sampler, index, shape, first, &batch));
-        MARTLET_TRY(list_append(&visit->tile->species[index], pool_of(visit->state, index), batch.rows[0], batch.count,
-                                PARTICLE_MOST_COLUMNS, (uint32_t[3]){0}));
+        MARTLET_TRY(list_append(list, pool, batch.rows[0], batch.count, PARTICLE_MOST_COLUMNS, (uint32_t[3]){0}));
         peaks[PEAK_CHARGE_DENSITY] = fmax(peaks[PEAK_CHARGE_DENSITY], fabs(species->charge) * batch.peak_density);
         peaks[PEAK_FREQUENCY_SQUARED] =
             fmax(peaks[PEAK_FREQUENCY_SQUARED], species_frequency_squared(species, batch.peak_density));

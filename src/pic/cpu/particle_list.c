@@ -28,31 +28,31 @@ void chunk_pool_destroy(chunk_pool *pool)
 }
 
 /* Chunks are handed out in the order of their addresses, so that a fresh list is one stream. */
-static void add_slab(chunk_pool *pool)
+static bool add_slab(chunk_pool *pool)
 {
     memory_block slab;
     if (memory_block_create(SLAB_BYTES, &slab) != MARTLET_OK)
-        return;
+        return false;
     push(&pool->slabs, slab.data);
     int64_t chunk_bytes = (int64_t)sizeof(particle_word[CHUNK]) * pool->columns;
     for (int64_t offset = SLAB_BYTES - chunk_bytes; offset > 0; offset -= chunk_bytes)
         push(&pool->free_chunks, (char *)slab.data + offset);
+    return true;
 }
 
-static martlet_status add_chunk(particle_list *list, chunk_pool *pool)
+martlet_status list_reserve(particle_list *list, chunk_pool *pool, int64_t count)
 {
-    if (list->chunks_held == INT32_MAX / CHUNK)
+    int64_t chunks = ceil_div(count, CHUNK);
+    if (chunks <= list->chunks_held)
+        return MARTLET_OK;
+    if (chunks > INT32_MAX / CHUNK)
         return MARTLET_FAIL(MARTLET_FAILED, "one tile holds 2^31 particles of a species; use smaller tiles");
-    MARTLET_TRY(MEMORY_GROW(list->chunks, &list->chunk_room, list->chunks_held + 1));
+    MARTLET_TRY(MEMORY_GROW(list->chunks, &list->chunk_room, chunks));
     pthread_mutex_lock(&pool->lock);
-    if (!pool->free_chunks)
-        add_slab(pool);
-    particle_word *chunk = pop(&pool->free_chunks);
+    while (list->chunks_held < chunks && (pool->free_chunks || add_slab(pool)))
+        list->chunks[list->chunks_held++] = pop(&pool->free_chunks);
     pthread_mutex_unlock(&pool->lock);
-    if (!chunk)
-        return MARTLET_FAILED;
-    list->chunks[list->chunks_held++] = chunk;
-    return MARTLET_OK;
+    return list->chunks_held == chunks ? MARTLET_OK : MARTLET_FAILED;
 }
 
 static inline void copy_rows(particle_list list, const particle_word *rows, int64_t count, int pitch,
@@ -69,8 +69,7 @@ static inline void copy_rows(particle_list list, const particle_word *rows, int6
 martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
                            const uint32_t shift[3])
 {
-    while (list->chunks_held * CHUNK < list->count + count)
-        MARTLET_TRY(add_chunk(list, pool));
+    MARTLET_TRY(list_reserve(list, pool, list->count + count));
     WITH_CONSTANT_COLUMNS(pool->columns, copy_rows, *list, rows, count, pitch, shift);
     list->count += count;
     return MARTLET_OK;

@@ -42,6 +42,9 @@ static inline particle_word *list_at(const particle_list *list, int64_t index)
     return list->chunks[(uint64_t)index / CHUNK] + (uint64_t)index % CHUNK;
 }
 
+/* Makes room for `count` particles in all. The chunks are taken together, so no other thread's come between them. */
+martlet_status list_reserve(particle_list *list, chunk_pool *pool, int64_t count);
+
 /* Takes `count` rows that are `pitch` words apart, adding `shift` to their first three columns as positions. */
 martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
                            const uint32_t shift[3]);
