@@ -13,6 +13,8 @@ build_needs=(
     "make: command -v make"
     "pkgconf: command -v pkg-config"
     "libopenmpi-dev openmpi-bin: mpicc -E -include mpi.h -x c /dev/null"
+    "libhdf5-mpi-dev: pkg-config --exists hdf5-mpi || h5pcc -showconfig"
+    "libxxhash-dev: pkg-config --exists libxxhash"
     "libhwloc-dev: pkg-config --exists hwloc"
     "libopenblas-openmp-dev: pkg-config --exists ${MARTLET_BLAS:-openblas}"
     "libjansson-dev: pkg-config --exists jansson"

@@ -38,20 +38,7 @@ martlet_add_kernels_in_both_formats(martlet_linpack_cpu linpack/cpu/strip_kernel
 martlet_add_bf16_kernels(martlet_linpack_cpu linpack/cpu/pair_kernels.c)
 target_link_libraries(martlet_linpack_cpu PUBLIC martlet_linpack PRIVATE PkgConfig::CBLAS OpenMP::OpenMP_C)
 
-add_library(martlet_pic STATIC
-    pic/census.c pic/deck.c pic/deck_rules.c pic/domain.c pic/exchange.c pic/gauss.c pic/history.c pic/momenta.c
-    pic/pencils.c pic/plan.c pic/quiet_start.c pic/sampler.c pic/simulation.c pic/start.c pic/tiling.c)
-target_include_directories(martlet_pic PRIVATE ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(martlet_pic PUBLIC martlet_node PRIVATE PkgConfig::KISSFFT)
-
-add_library(martlet_pic_cpu STATIC
-    pic/cpu/load.c pic/cpu/measure.c pic/cpu/messages.c pic/cpu/neighbours.c pic/cpu/particle_list.c pic/cpu/pass.c
-    pic/cpu/prefetch.c pic/cpu/state.c pic/cpu/table.c)
-martlet_add_kernels(martlet_pic_cpu pic/cpu/field_kernels.c pic/cpu/particle_kernels.c)
-# Ranks on different instruction sets must round their copies of a guard node alike, and not all can fuse.
-set_source_files_properties(pic/cpu/field_kernels.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
-
+add_subdirectory(pic)
 add_subdirectory(energy)
 add_subdirectory(sim)
 
@@ -77,6 +64,8 @@ target_sources(martlet_cli PRIVATE
     cli/energy.c cli/energy_text.c cli/green500.c cli/metering.c cli/sweep.c cli/zplot.c cli/zplot_figure.c
     cli/zplot_record.c cli/zplot_text.c)
 target_link_libraries(martlet_cli PUBLIC martlet_energy martlet_report)
+target_sources(martlet_cli PRIVATE cli/pic_figures.c cli/pic_writer.c)
+target_link_libraries(martlet_cli PUBLIC martlet_pic_output)
 
 add_executable(martlet cli/main.c)
 target_link_libraries(martlet PRIVATE martlet_cli)

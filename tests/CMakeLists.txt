@@ -8,6 +8,7 @@ set(test_environment
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
     ASAN_OPTIONS=fast_unwind_on_malloc=0:allocator_may_return_null=1
     POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl-cache
+    OPENPMD_TOOLS=${PROJECT_SOURCE_DIR}/build/openpmd/bin
     SANITIZED=${MARTLET_SANITIZE} BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
 
 function(register_test name)
@@ -34,7 +35,7 @@ endfunction()
 add_library(linpack_trial STATIC linpack/trial.c linpack/delaying_device.c)
 target_link_libraries(linpack_trial PUBLIC martlet_linpack_cpu PkgConfig::CMOCKA)
 add_library(plasma_trial STATIC pic/trial.c)
-target_link_libraries(plasma_trial PUBLIC martlet_pic_cpu PkgConfig::CMOCKA)
+target_link_libraries(plasma_trial PUBLIC martlet_pic_cpu martlet_pic_output PkgConfig::CMOCKA)
 
 martlet_test(base/units)
 martlet_test(node/accelerator)
@@ -51,15 +52,20 @@ martlet_test(linpack/hpl_dat)
 martlet_test(linpack/known_answers RANKS 6 LIBRARIES linpack_trial)
 martlet_test(linpack/without_data RANKS 16 SOURCES linpack/hollow_device.c linpack/hollow_mpi.c)
 martlet_test(pic/against_reference SOURCES pic/reference.c LIBRARIES plasma_trial)
+martlet_test(pic/collisions LIBRARIES plasma_trial)
 martlet_test(pic/conservation LIBRARIES plasma_trial)
 martlet_test(pic/deck)
 martlet_test(pic/known_answers LIBRARIES plasma_trial)
+martlet_test(pic/light LIBRARIES plasma_trial)
 martlet_test(pic/loading LIBRARIES plasma_trial)
+martlet_test(pic/numerics LIBRARIES plasma_trial)
 martlet_test(pic/reproducible RANKS 4 LIBRARIES plasma_trial)
+martlet_test(pic/restart RANKS 3 LIBRARIES plasma_trial)
+martlet_test(pic/walls LIBRARIES plasma_trial)
 
 add_executable(martlet_with_faulty_blas ${PROJECT_SOURCE_DIR}/src/cli/main.c cli/faulty_blas.c)
 target_link_libraries(martlet_with_faulty_blas PRIVATE martlet_cli PkgConfig::CBLAS -Wl,--wrap=cblas_dgemm)
-foreach(command devices linpack pic)
+foreach(command devices linpack pic pic_output)
     register_test(cli/${command} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${command}.sh)
 endforeach()
 

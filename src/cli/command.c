@@ -27,8 +27,10 @@ martlet_status command_save(const invocation *call, const json_t *record)
     return call->is_root && call->json_path ? record_write(record, call->json_path, true) : MARTLET_OK;
 }
 
-static martlet_status join_job(invocation *call)
+static martlet_status join_job(const command *which, invocation *call)
 {
+    if (which->before_mpi)
+        which->before_mpi();
     martlet_status status = launcher_start_mpi();
     call->world = MPI_COMM_WORLD;
     call->is_root = comm_rank(call->world) == 0;
@@ -65,7 +67,7 @@ int command_main(const command *which, const char *program, int argc, const char
     /* Under a launcher even a usage error goes through MPI, so that it is printed once. */
     if ((launcher_is_present() && !which->avoids_mpi) ||
         (which->is_workload && status == MARTLET_OK && !parsed.wants_help)) {
-        martlet_status joined = join_job(call);
+        martlet_status joined = join_job(which, call);
         status = message_agree(call->world, joined == MARTLET_OK ? status : joined);
     }
     if (status == MARTLET_OK)

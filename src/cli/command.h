@@ -43,7 +43,8 @@ typedef struct {
     bool takes_program;            /* after -- */
     bool takes_set, takes_machine; /* the second implies the first */
     bool takes_no_threads;
-    bool avoids_mpi; /* even under a launcher, which leaves MPI to a program that it runs */
+    bool avoids_mpi;          /* even under a launcher, which leaves MPI to a program that it runs */
+    void (*before_mpi)(void); /* may be NULL */
     /* The root's status and message become the program's. */
     martlet_status (*run)(const invocation *call, void *settings);
 } command;

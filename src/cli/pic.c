@@ -2,17 +2,16 @@
 #include "base/record.h"
 #include "cli/metering.h"
 #include "cli/pic_summary.h"
+#include "cli/pic_writer.h"
 #include "cli/progress.h"
 #include "cli/script_input.h"
 #include "node/message.h"
 #include "pic/cpu/cpu_kernels.h"
-#include "pic/history.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "pic/output/openpmd.h"
 
 typedef struct {
     const char *out;
+    bool restarts, has_figures;
 } pic_settings;
 
 typedef struct {
@@ -23,9 +22,8 @@ typedef struct {
     pic_plan plan;
     pic_simulation simulation;
     run_metering metering;
-    /* On the root alone. */
-    pic_history history;
-    json_t *record;
+    pic_writer writer;
+    json_t *record; /* on the root alone */
 } pic_run;
 
 static martlet_status take_out(const char *text, void *settings)
@@ -34,30 +32,18 @@ static martlet_status take_out(const char *text, void *settings)
     return MARTLET_OK;
 }
 
-static martlet_status refuse_restart(const char *text, void *settings)
+static martlet_status take_restart(const char *text, void *settings)
 {
-    (void)text, (void)settings;
-    return MARTLET_FAIL(MARTLET_BAD_INPUT, "this version has no checkpoints to restart from");
-}
-
-/* Unless told, decks/landau.lua writes to ./landau.out. */
-static martlet_status open_history(pic_run *run)
-{
-    const char *name = basename(run->call->operand);
-    const char *extension = strrchr(name, '.');
-    char folder[NAME_MAX + 8];
-    snprintf(folder, sizeof folder, "%.*s.out",
-             (int)(extension && extension > name ? (size_t)(extension - name) : strlen(name)), name);
-    MARTLET_TRY(history_open(run->deck, run->settings->out ? run->settings->out : folder, &run->history));
-    if (*run->history.earlier)
-        command_note(run->call, "An earlier run's history is now %s.", run->history.earlier);
+    (void)text;
+    ((pic_settings *)settings)->restarts = true;
     return MARTLET_OK;
 }
 
-static martlet_status write_row(void *context, const pic_row *row)
+static martlet_status take_figures(const char *text, void *settings)
 {
-    pic_run *run = context;
-    return run->call->is_root ? history_write(&run->history, row) : MARTLET_OK;
+    (void)text;
+    ((pic_settings *)settings)->has_figures = true;
+    return MARTLET_OK;
 }
 
 /* Of the fullest node's processes, if this one is yet to allocate so many bytes. */
@@ -70,18 +56,18 @@ static martlet_status simulate(pic_run *run)
 {
     const invocation *call = run->call;
     MARTLET_TRY(simulation_open(&run->plan, &run->simulation));
-    MARTLET_TRY(message_agree(call->world, call->is_root ? open_history(run) : MARTLET_OK));
+    MARTLET_TRY(pic_writer_start(&run->writer, run->settings->restarts));
     if (call->is_root)
-        pic_print_start(&run->simulation);
+        pic_print_start(&run->simulation, run->settings->restarts);
     progress_display display = {.rate_unit = "million advances a second", .work_per_unit = 1e6};
     pic_result result;
     run_observer observer = job_meter_observer(&run->metering.job, progress_observer(call, &display));
-    MARTLET_TRY(simulation_run(&run->simulation, (row_sink){write_row, run}, observer, &result));
+    MARTLET_TRY(simulation_run(&run->simulation, pic_writer_output(&run->writer), observer, &result));
     energy_reading energy;
     metering_total(call, &run->metering, result.seconds, &energy);
     double peak_bytes = peak_memory(run, 0).needed;
     if (call->is_root) {
-        pic_print_result(&result, &energy, run->history.path);
+        pic_print_result(call, &result, &energy, run->writer.folder);
         record_add_result(run->record, result.seconds, pic_result_json(&result, &energy, &run->simulation, peak_bytes));
     }
     return MARTLET_OK;
@@ -107,7 +93,9 @@ static martlet_status plan_and_simulate(pic_run *run)
     MARTLET_TRY(node_open(call->world, call->threads, &run->node));
     MARTLET_TRY(script_input_read(input, call, call->operand, DECK_LARGEST_FILE));
     MARTLET_TRY(message_agree(call->world, deck_open(&input->source, &run->deck)));
-    run->plan = (pic_plan){call->world, run->deck, {run->node.cpu, &pic_cpu_kernels}, .guard = 1};
+    run->deck->figures.line |= run->settings->has_figures;
+    MARTLET_TRY(pic_writer_create(call, run->settings->out, &run->simulation, &run->writer));
+    run->plan = (pic_plan){call->world, run->deck, {run->node.cpu, &pic_cpu_kernels}};
     MARTLET_TRY(pic_plan_create(&run->plan, &run->node));
     announce_plan(run);
     if (!call->dry_run)
@@ -120,11 +108,7 @@ static martlet_status run_pic(const invocation *call, void *settings)
     if (!call->operand)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "name a deck to run; --help shows the usage");
     pic_run run = {.call = call, .settings = settings, .node.neighbours = MPI_COMM_NULL};
-    martlet_status status = plan_and_simulate(&run);
-    if (status == MARTLET_OK)
-        status = history_close(&run.history);
-    else if (run.history.file)
-        fclose(run.history.file);
+    martlet_status status = pic_writer_close(&run.writer, plan_and_simulate(&run));
     json_decref(run.record);
     simulation_close(&run.simulation);
     pic_plan_destroy(&run.plan);
@@ -143,11 +127,13 @@ const command pic_command = {
     .options =
         (const command_option[]){
             {"out", "DIR", "folder for the output (default: the deck's name with .out)", take_out},
-            {"restart", NULL, "not in this version", refuse_restart},
+            {"restart", NULL, "go on from the newest whole checkpoint in that folder", take_restart},
+            {"figures", NULL, "draw the energies, a field and phase space at the end", take_figures},
             {0},
         },
     .settings_bytes = sizeof(pic_settings),
     .is_workload = true,
     .takes_machine = true,
+    .before_mpi = openpmd_prepare,
     .run = run_pic,
 };

@@ -12,6 +12,7 @@
 
 /* Past this many Debye lengths a cell, aliasing heats a plasma. */
 static const double coarse_cell = 3.5;
+static const double worrying_gauss_error = 0.01;
 
 static double plasma_frequency_step(const pic_plan *plan)
 {
@@ -42,9 +43,22 @@ static void print_grid(const pic_plan *plan)
     printf(" cells of ");
     for (int axis = 0; axis < deck->dims; axis++)
         printf("%s%.4g", axis > 0 ? " x " : "", deck->spacing[axis]);
-    printf(", periodic, in %" PRId64 " tile%s\n", plan->tiling.tile_count, plan->tiling.tile_count == 1 ? "" : "s");
+    printf(", %sin %" PRId64 " tile%s\n", deck_has_walls(deck) ? "" : "periodic, ", plan->tiling.tile_count,
+           plan->tiling.tile_count == 1 ? "" : "s");
     printf("Time     : %" PRId64 " steps of %.6g, at %.3g of the Courant limit; omega_p dt = %.3g\n", deck->time.steps,
            deck->time.dt, deck->time.courant, plasma_frequency_step(plan));
+}
+
+static void print_walls(const pic_deck *deck)
+{
+    for (int face = 0; face < FACES; face++)
+        if (deck->walls[face].line)
+            printf("Wall     : %s, %s for fields and %s for particles\n", face_names[face],
+                   field_wall_names[deck->walls[face].fields], particle_wall_names[deck->walls[face].particles]);
+    for (const deck_laser *laser = deck->lasers; laser < deck->lasers + deck->laser_count; laser++)
+        printf("Laser    : a %s from %s, a0 = %.4g, %.3g cells a wavelength\n",
+               laser->waist > 0 ? "beam" : "plane wave", face_names[laser->face], laser->a0,
+               2 * M_PI / laser->frequency / deck->spacing[laser->face / 2]);
 }
 
 static void print_species(const invocation *call, const pic_plan *plan, int index)
@@ -65,6 +79,7 @@ static void print_species(const invocation *call, const pic_plan *plan, int inde
 void pic_print_plan(const invocation *call, const pic_plan *plan, const compute_node *node, memory_estimate memory)
 {
     print_grid(plan);
+    print_walls(plan->deck);
     for (int i = 0; i < plan->deck->species_count; i++)
         print_species(call, plan, i);
     printf("Particles: about %.4g\n", plan->particles);
@@ -82,13 +97,17 @@ void pic_print_plan(const invocation *call, const pic_plan *plan, const compute_
 
 static bool has_background(const pic_simulation *simulation)
 {
-    return simulation->charge_scale > 0 && fabs(simulation->background) > 1e-5 * simulation->charge_scale;
+    return simulation->ledger.charge_scale > 0 &&
+           fabs(simulation->ledger.background) > 1e-5 * simulation->ledger.charge_scale;
 }
 
-void pic_print_start(const pic_simulation *simulation)
+void pic_print_start(const pic_simulation *simulation, bool is_restart)
 {
+    if (is_restart)
+        printf("Restart  : from the checkpoint at step %" PRId64 "\n", simulation->step);
     if (has_background(simulation))
-        printf("Charge   : not neutral, so a uniform background of density %.5g is added\n", simulation->background);
+        printf("Charge   : not neutral, so a uniform background of density %.5g is added\n",
+               simulation->ledger.background);
     if (simulation->field_was_solved)
         printf("Field    : the longitudinal part of E is solved for, to satisfy Gauss's law\n");
     fflush(stdout);
@@ -96,15 +115,16 @@ void pic_print_start(const pic_simulation *simulation)
 
 static double advances_per_second(const pic_result *result)
 {
-    return result->steps > 0 ? (double)result->steps * (double)result->particles / result->seconds : 0;
+    return result->steps > 0 ? result->advances / result->seconds : 0;
 }
 
 static double nanojoules_per_advance(const pic_result *result, const energy_reading *energy)
 {
-    return 1e9 * energy->joules / ((double)result->steps * (double)result->particles);
+    return 1e9 * energy->joules / result->advances;
 }
 
-void pic_print_result(const pic_result *result, const energy_reading *energy, const char *history_path)
+void pic_print_result(const invocation *call, const pic_result *result, const energy_reading *energy,
+                      const char *folder)
 {
     printf("\nFinished : %" PRId64 " steps of %" PRId64 " particles in %s, %.1f million advances a second\n",
            result->steps, result->particles, units_format_seconds(result->seconds).text,
@@ -114,7 +134,10 @@ void pic_print_result(const pic_result *result, const energy_reading *energy, co
                nanojoules_per_advance(result, energy));
     printf("Errors   : energy drift %.2e, Gauss's law %.2e\n", result->energy_drift, result->gauss_error);
     printf("Checksum : %016" PRIx64 "\n", result->checksum);
-    printf("History  : %s\n", history_path);
+    printf("Output   : %s\n", folder);
+    if (result->gauss_error > worrying_gauss_error)
+        command_note(call,
+                     "Warning: Gauss's law was broken; see gauss_error in history.csv, and numerics' clean_every.");
 }
 
 json_t *pic_plan_json(const pic_plan *plan, const compute_node *node, memory_estimate memory)
@@ -134,8 +157,10 @@ json_t *pic_result_json(const pic_result *result, const energy_reading *energy, 
         {"steps", json_integer(result->steps)}, {"particles", json_integer(result->particles)},
         {"advances_per_second", record_number(advances_per_second(result))},
         {"energy_drift", record_number(result->energy_drift)}, {"gauss_error", record_number(result->gauss_error)},
-        {"background", record_number(has_background(simulation) ? simulation->background : 0)},
-        {"peak_bytes", record_number(peak_bytes)}, {"checksum", json_sprintf("%016" PRIx64, result->checksum)},
+        {"background", record_number(has_background(simulation) ? simulation->ledger.background : 0)},
+        {"first_step", json_integer(simulation->step - result->steps)},
+        {"migrations", json_integer(simulation->migrations)}, {"peak_bytes", record_number(peak_bytes)},
+        {"checksum", json_sprintf("%016" PRIx64, result->checksum)},
         {"nanojoules_per_advance", record_number(nanojoules_per_advance(result, energy))});
     return reading_into_json(energy, keys);
 }

@@ -8,8 +8,9 @@
 
 /* `memory` is the predicted peak of the processes on the fullest node. */
 void pic_print_plan(const invocation *call, const pic_plan *plan, const compute_node *node, memory_estimate memory);
-void pic_print_start(const pic_simulation *simulation);
-void pic_print_result(const pic_result *result, const energy_reading *energy, const char *history_path);
+void pic_print_start(const pic_simulation *simulation, bool is_restart);
+void pic_print_result(const invocation *call, const pic_result *result, const energy_reading *energy,
+                      const char *folder);
 
 json_t *pic_plan_json(const pic_plan *plan, const compute_node *node, memory_estimate memory);
 json_t *pic_result_json(const pic_result *result, const energy_reading *energy, const pic_simulation *simulation,

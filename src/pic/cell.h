@@ -31,6 +31,9 @@ enum {
     CELL_FLOATS = 32,
 };
 
+/* For quadratic shapes, the first line holds the cell's row of fields along x, and the currents follow its E. */
+enum { ROW_EX = 0, ROW_EY = 2, ROW_EZ = 5, ROW_BX = 8, ROW_BY = 11, ROW_BZ = 13, ROW_END = 15 };
+
 /* Jx, Jy and Jz have four edges each. Without a z axis, Jx and Jy have two. */
 static inline int cell_currents(int dims)
 {

@@ -10,7 +10,8 @@ static bool any_density_varies(const pic_deck *deck)
     return false;
 }
 
-/* A quiet, uniform species has no field. The rest have none only if those that share positions cancel. */
+/* A quiet, uniform species in a periodic box has no field. The rest have none only if those that share positions
+ * cancel. */
 static void note_peaks(const pic_deck *deck, const double *densities, census_peaks *peaks)
 {
     double net[DECK_MOST_SPECIES];
@@ -18,7 +19,8 @@ static void note_peaks(const pic_deck *deck, const double *densities, census_pea
     double largest = 0;
     for (int i = 0; i < deck->species_count; i++) {
         const deck_species *species = &deck->species[i];
-        bool smooth = deck->species[species->leader].load == LOAD_QUIET && !species_is_weighted(species);
+        bool smooth =
+            !deck_has_walls(deck) && deck->species[species->leader].load == LOAD_QUIET && !species_is_weighted(species);
         net[i] = 0;
         net[species->leader] += smooth ? 0 : species->charge * densities[i];
         largest = fmax(largest, fabs(species->charge * densities[i]));
@@ -77,6 +79,35 @@ martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, in
     census->tiles++;
     census->cells += cells;
     return note_divergence(deck, shape, &census->peaks);
+}
+
+martlet_status census_look_ahead(const pic_deck *deck, pic_census *census)
+{
+    enum { SAMPLES = 4096 };
+    double travel = deck->window.speed * ((double)deck->time.steps * deck->time.dt - deck->window.start);
+    double charged = census->peaks.charged;
+    for (int sample = 0; deck->window.line && travel > 0 && sample < SAMPLES; sample++) {
+        double densities[DECK_MOST_SPECIES];
+        double point[3] = {deck_length(deck, 0) + travel * (sample + 0.5) / SAMPLES};
+        for (int axis = 1; axis < 3; axis++)
+            point[axis] = deck_coordinate(deck, axis, (double)deck->cells[axis] / 2);
+        for (int i = 0; i < deck->species_count; i++) {
+            MARTLET_TRY(deck_sample_density(deck, &deck->species[i], 1, &point, &densities[i]));
+            if (densities[i] > 0)
+                census->species[i] = (species_count){(double)(census->cells * deck->species[i].per_cell),
+                                                     (double)census->tiles, census->species[i].leaving};
+        }
+        census->peaks.charged = 0;
+        note_peaks(deck, densities, &census->peaks);
+        if (census->peaks.charged > 0)
+            return SCRIPT_REFUSE(
+                deck->script, deck->window.line, NULL,
+                "window: the plasma that it meets at x = %.4g must be neutral, since no field is solved "
+                "for there; start ions on top of the electrons with positions, frozen if need be",
+                point[0]);
+    }
+    census->peaks.charged = charged;
+    return MARTLET_OK;
 }
 
 martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sampler, int species,

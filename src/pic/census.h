@@ -19,13 +19,16 @@ typedef struct {
 } census_peaks;
 
 typedef struct {
-    int64_t tiles, cells;
+    int64_t tiles, cells, pml_tiles;
     species_count species[DECK_MOST_SPECIES];
     census_peaks peaks;
 } pic_census;
 
 /* Adds a tile to the census, looking at one cell in `stride`. */
 martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, int stride, pic_census *census);
+
+/* A species that lies ahead of a moving window is taken to fill the census's tiles in time. */
+martlet_status census_look_ahead(const pic_deck *deck, pic_census *census);
 
 /* The share of a species that leaves a tile in one step, from a sample of its particles there. */
 martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sampler, int species,

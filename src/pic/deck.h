@@ -2,66 +2,38 @@
 #ifndef MARTLET_PIC_DECK_H
 #define MARTLET_PIC_DECK_H
 
-#include "base/script.h"
+#include "pic/deck_sections.h"
 
-enum { DECK_LARGEST_FILE = 16 << 20, DECK_MOST_SPECIES = 256, DECK_MOST_MODES = 256 };
+enum { DECK_LARGEST_FILE = 16 << 20 };
 
 typedef enum { FIELD_EX, FIELD_EY, FIELD_EZ, FIELD_BX, FIELD_BY, FIELD_BZ, FIELD_COMPONENTS } field_component;
 
-/* "ex" to "bz", then NULL. */
-extern const char *const field_names[FIELD_COMPONENTS + 1];
-
-/* In each section, `line` is where the deck calls it, or 0. */
-typedef struct {
-    int line;
-    script_numbers cells, size, tile;
-} deck_grid;
-
-typedef struct {
-    int line;
-    double courant, dt, stop;
-    int64_t steps;
-} deck_time;
-
-typedef enum { LOAD_RANDOM, LOAD_QUIET } load_method;
-
-typedef struct {
-    int line;
-    char name[SCRIPT_NAME_BYTES], positions[SCRIPT_NAME_BYTES];
-    double charge, mass;
-    script_profile density, drift;
-    int64_t per_cell, seed;
-    script_numbers thermal; /* always three, once read */
-    double temperature;     /* of a Maxwell-Juttner distribution; negative for a Gaussian one */
-    int load;               /* a load_method */
-    int leader;             /* the species whose positions it takes: itself, or an earlier one */
-} deck_species;
-
-typedef struct {
-    int line;
-    script_profile e, b;
-} deck_fields;
-
-typedef struct {
-    int component; /* a field_component */
-    int64_t waves[3];
-} deck_mode;
-
-typedef struct {
-    int line;
-    int64_t every;
-    int mode_count;
-    deck_mode modes[DECK_MOST_MODES];
-} deck_history;
+/* The deck's words, each list ending with NULL. */
+extern const char *const field_names[FIELD_COMPONENTS + 1], *const face_names[FACES + 1];
+extern const char *const field_wall_names[], *const particle_wall_names[], *const quantity_names[];
 
 typedef struct {
     lua_script *script;
     deck_grid grid;
     deck_time time; /* dt and steps are always set, once read */
-    deck_fields fields;
+    deck_fields fields, external;
+    deck_window window;
+    deck_numerics numerics;
+    deck_units units;
     deck_history history;
-    int species_count;
+    deck_openpmd openpmd;
+    deck_figures figures;
+    deck_checkpoint checkpoint;
+    int species_count, boundary_count, laser_count, collisions_count, probe_count, flux_count, histogram_count;
     deck_species species[DECK_MOST_SPECIES];
+    deck_boundary boundaries[FACES];
+    deck_laser lasers[MOST_LASERS];
+    deck_collisions collisions[DECK_MOST_SPECIES];
+    deck_probe probes[DECK_MOST_OF_A_KIND];
+    deck_flux fluxes[MOST_FLUXES];
+    deck_histogram histograms[DECK_MOST_OF_A_KIND];
+
+    deck_boundary walls[FACES]; /* the boundaries by face; a periodic one has no line */
 
     /* Trailing axes of one cell are left out of `dims`. An axis that the deck omits has one cell of unit length. */
     int dims;
@@ -74,8 +46,44 @@ typedef struct {
 martlet_status deck_open(const script_source *source, pic_deck **deck);
 void deck_close(pic_deck *deck);
 
-/* deck_rules.c: checks what the sections say together, and fills in what follows from it. */
-martlet_status deck_complete(pic_deck *deck);
+static inline bool deck_is_periodic(const pic_deck *deck, int axis)
+{
+    return deck->walls[2 * (int64_t)axis].line == 0;
+}
+
+static inline bool deck_has_walls(const pic_deck *deck)
+{
+    return deck->boundary_count > 0;
+}
+
+/* The nodes along an axis that a particle's charge is shared among. */
+static inline int deck_shape_nodes(const pic_deck *deck)
+{
+    return deck->numerics.shape == SHAPE_QUADRATIC ? 3 : 2;
+}
+
+/* How many cells beyond its tile a particle's current can reach in a step. */
+static inline int deck_guard(const pic_deck *deck)
+{
+    return deck_shape_nodes(deck) - 1 + (int)deck->numerics.smoothing;
+}
+
+/* The current along an axis that is left out is counted in the length that light goes in a step. */
+static inline double deck_cell_length(const pic_deck *deck, int axis)
+{
+    return axis < deck->dims ? deck->spacing[axis] : deck->time.dt;
+}
+
+static inline double deck_length(const pic_deck *deck, int axis)
+{
+    return (double)deck->cells[axis] * deck->spacing[axis];
+}
+
+/* The first and last steps always have their output. */
+static inline bool deck_is_due(const pic_deck *deck, int64_t every, int64_t step)
+{
+    return step == deck->time.steps || (every > 0 && step % every == 0);
+}
 
 static inline double deck_cell_volume(const pic_deck *deck)
 {
@@ -107,7 +115,7 @@ static inline bool species_is_weighted(const deck_species *species)
 
 static inline double species_frequency_squared(const deck_species *species, double density)
 {
-    return species->charge * species->charge * density / species->mass;
+    return species->frozen ? 0 : species->charge * species->charge * density / species->mass;
 }
 
 /* Refuses a step that is unstable in a plasma of this frequency. */

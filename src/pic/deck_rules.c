@@ -1,14 +1,13 @@
+/* The grid, the time and the plasma. */
 #include "base/suggest.h"
-#include "pic/deck.h"
+#include "pic/deck_private.h"
+#include "pic/si.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define REFUSE(section, key, ...) SCRIPT_REFUSE(deck->script, (section).line, key, __VA_ARGS__)
-
-static const double default_courant = 0.95, most_cells = 1e15, most_steps = 1e12;
+static const double default_courant = 0.95, default_wavelength = 1e-6, most_cells = 1e15, most_steps = 1e12;
 
 static martlet_status complete_grid(pic_deck *deck)
 {
@@ -62,6 +61,8 @@ static martlet_status complete_time(pic_deck *deck)
 static martlet_status complete_momenta(pic_deck *deck, deck_species *species)
 {
     script_numbers *thermal = &species->thermal;
+    if (species->frozen && (thermal->count > 0 || species->temperature >= 0 || species->drift.line))
+        return REFUSE(*species, "frozen", "species: a frozen one has no thermal, temperature or drift");
     if (thermal->count == 2)
         return REFUSE(*species, "thermal", "species: thermal must be one number or three");
     if (thermal->count > 0 && species->temperature >= 0)
@@ -113,15 +114,50 @@ static martlet_status complete_species(pic_deck *deck, int index)
     return MARTLET_OK;
 }
 
-static martlet_status check_modes(const pic_deck *deck)
+martlet_status deck_find_species(const pic_deck *deck, const char *section, int line, const char *key,
+                                 species_choice *choice)
 {
-    const deck_history *history = &deck->history;
-    for (const deck_mode *mode = history->modes; mode < history->modes + history->mode_count; mode++)
-        for (int axis = 0; axis < 3; axis++)
-            if (llabs(mode->waves[axis]) > deck->cells[axis] / 2)
-                return REFUSE(*history, "modes",
-                              "history: a mode has %" PRId64 " waves along %c, where the grid holds at most %" PRId64,
-                              mode->waves[axis], "xyz"[axis], deck -> cells[axis] / 2);
+    suggestion search = {.typed = choice->name};
+    for (choice->index = 0; choice->index < deck->species_count; choice->index++) {
+        if (strcmp(deck->species[choice->index].name, choice->name) == 0)
+            return MARTLET_OK;
+        suggestion_offer(&search, deck->species[choice->index].name);
+    }
+    return SCRIPT_REFUSE(deck->script, line, key, "%s: there is no species \"%s\"%s", section, choice->name,
+                         suggestion_phrase(&search, "the species are").text);
+}
+
+static martlet_status complete_units(pic_deck *deck)
+{
+    deck_units *units = &deck->units;
+    if (units->line && (units->wavelength > 0) + (units->density > 0) + (units->frequency > 0) != 1)
+        return REFUSE(*units, NULL, "units: give one of wavelength (m), density (1/m^3) and frequency (rad/s)");
+    if (units->density > 0)
+        units->frequency = SI_CHARGE * sqrt(units->density / (SI_PERMITTIVITY * SI_MASS));
+    if (units->frequency == 0)
+        units->frequency = 2 * M_PI * SI_LIGHT / (units->line ? units->wavelength : default_wavelength);
+    return MARTLET_OK;
+}
+
+static martlet_status complete_collisions(pic_deck *deck, deck_collisions *collisions)
+{
+    species_choice *pair = collisions->pair;
+    if (!deck->units.line)
+        return REFUSE(*collisions, NULL,
+                      "collisions: their rate depends on the real density; add units { density = ... }, in 1/m^3");
+    if (!*pair[1].name)
+        pair[1] = pair[0];
+    for (int i = 0; i < 2; i++) {
+        const char *key = i ? "with" : "species";
+        MARTLET_TRY(deck_find_species(deck, "collisions", collisions->line, key, &pair[i]));
+        if (deck->species[pair[i].index].charge == 0)
+            return REFUSE(*collisions, key, "collisions: %s has no charge, so it has no Coulomb collisions",
+                          pair[i].name);
+    }
+    for (const deck_collisions *earlier = deck->collisions; earlier < collisions; earlier++)
+        for (int i = 0; i < 2; i++)
+            if (earlier->pair[i].index == pair[0].index && earlier->pair[1 - i].index == pair[1].index)
+                return REFUSE(*collisions, NULL, "collisions: this pair already collides at line %d", earlier->line);
     return MARTLET_OK;
 }
 
@@ -152,11 +188,14 @@ martlet_status deck_check_frequency(const pic_deck *deck, double plasma_frequenc
                   plasma_frequency * deck->time.dt, 2 / plasma_frequency);
 }
 
-martlet_status deck_complete(pic_deck *deck)
+martlet_status deck_complete_plasma(pic_deck *deck)
 {
     MARTLET_TRY(complete_grid(deck));
     MARTLET_TRY(complete_time(deck));
     for (int i = 0; i < deck->species_count; i++)
         MARTLET_TRY(complete_species(deck, i));
-    return check_modes(deck);
+    MARTLET_TRY(complete_units(deck));
+    for (int i = 0; i < deck->collisions_count; i++)
+        MARTLET_TRY(complete_collisions(deck, &deck->collisions[i]));
+    return MARTLET_OK;
 }

@@ -4,16 +4,6 @@
 
 #include <stdlib.h>
 
-static int owner_of(const pic_partition *partition, int64_t number)
-{
-    int owner = 0;
-    for (int beyond = partition->ranks; beyond - owner > 1;) {
-        int middle = (owner + beyond) / 2;
-        *(partition->first_tile[middle] <= number ? &owner : &beyond) = middle;
-    }
-    return owner;
-}
-
 /* Numbers each remote source's parcel for now in the order found. Returns whether the tile has any. */
 static bool find_sources(pic_domain *domain, domain_tile *tile)
 {
@@ -68,7 +58,7 @@ static void describe_parcels(pic_domain *domain, const pic_partition *partition,
         if (parcel < 0)
             continue;
         int64_t other = tiling_neighbour(domain->tiling, &tile->shape, direction);
-        int rank = owner_of(partition, other);
+        int rank = partition_owner(partition, other);
         domain->parcels[OUTGOING][parcel] =
             (pic_parcel){t, direction, .peer_rank = rank, domain->numbers.begin + t, direction};
         domain->parcels[INCOMING][parcel] =
@@ -111,7 +101,7 @@ static void lay_out_messages(pic_domain *domain, parcel_way way, int species)
 martlet_status domain_create(const pic_tiling *tiling, const pic_partition *partition, int rank, int species,
                              pic_domain *domain)
 {
-    *domain = (pic_domain){tiling, {partition->first_tile[rank], partition->first_tile[rank + 1]}};
+    *domain = (pic_domain){tiling, partition_tiles(partition, rank)};
     MARTLET_TRY(list_tiles(domain));
     for (parcel_way way = 0; way < WAYS; way++)
         MARTLET_TRY(MEMORY_NEW(domain->parcels[way], domain->parcel_count));

@@ -2,13 +2,8 @@
 #ifndef MARTLET_PIC_DOMAIN_H
 #define MARTLET_PIC_DOMAIN_H
 
+#include "pic/partition.h"
 #include "pic/tiling.h"
-
-/* Each rank owns a run of tile numbers. Read-only, and the same on every rank. */
-typedef struct {
-    int ranks;
-    int64_t *first_tile; /* of each rank, and one entry past the last */
-} pic_partition;
 
 /* What a tile has in one direction: one of this rank's tiles, or an incoming parcel, or neither (both -1). */
 typedef struct {

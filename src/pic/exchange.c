@@ -37,6 +37,7 @@ void exchange_close(pic_exchange *exchange)
         }
     }
     free(exchange->links);
+    exchange->links = NULL;
 }
 
 /* In the middle of an exchange there is no way to tell the peers of a failure, so MPI's error handler gets it. */

@@ -1,4 +1,7 @@
-/* Poisson's equation on the Yee mesh, by Fourier transform. It solves for E itself: a potential would lose digits. */
+/*
+ * Poisson's equation on the Yee mesh, by Fourier transform. It solves for E itself: a potential would lose digits.
+ * Walls are earthed: a line between two is continued by its image charges, to twice its length.
+ */
 #include "pic/gauss.h"
 
 #include "base/memory.h"
@@ -19,11 +22,17 @@ typedef struct {
     kiss_fft_cfg transforms[3][2];
     double complex *differences[3]; /* what a backward difference multiplies each wave by */
     float complex *values, *spare, *spectrum;
+    float complex *continued; /* one such line, and then its transform */
 } spectral_solver;
+
+static int64_t period_of(const pic_deck *deck, int axis)
+{
+    return deck->cells[axis] * (deck_is_periodic(deck, axis) ? 1 : 2);
+}
 
 static martlet_status prepare_axis(spectral_solver *solver, int axis)
 {
-    int64_t cells = solver->deck->cells[axis];
+    int64_t cells = period_of(solver->deck, axis);
     for (int way = FORWARDS; way <= BACKWARDS; way++)
         if (!(solver->transforms[axis][way] = kiss_fft_alloc((int)cells, way, NULL, NULL)))
             return MARTLET_FAIL(MARTLET_FAILED, "out of memory in the initial field solve");
@@ -36,6 +45,10 @@ static martlet_status prepare_axis(spectral_solver *solver, int axis)
 
 static martlet_status allocate_arrays(spectral_solver *solver, int64_t count)
 {
+    int64_t longest = 0;
+    for (int axis = 0; axis < 3; axis++)
+        longest = max64(longest, deck_is_periodic(solver->deck, axis) ? 0 : period_of(solver->deck, axis));
+    MARTLET_TRY(MEMORY_NEW(solver->continued, 2 * longest));
     MARTLET_TRY(MEMORY_NEW(solver->values, count));
     MARTLET_TRY(MEMORY_NEW(solver->spare, count));
     return MEMORY_NEW(solver->spectrum, count);
@@ -76,16 +89,38 @@ static void release(spectral_solver *solver)
         kiss_fft_free(solver->transforms[axis][BACKWARDS]);
         free(solver->differences[axis]);
     }
+    free(solver->continued);
     free(solver->values);
     free(solver->spare);
     free(solver->spectrum);
 }
 
-static void transform_lines(spectral_solver *solver, int axis, int way)
+/* Everything is odd about a wall but E across it, which is even and half a cell off. */
+static void transform_between_walls(const spectral_solver *solver, int axis, int way, bool is_across,
+                                    const float complex *from, float complex *to)
+{
+    int64_t cells = solver->deck->cells[axis];
+    float complex *line = solver->continued;
+    line[0] = line[cells] = 0;
+    for (int64_t i = 1; i < cells; i++) {
+        double complex half_a_cell = 1 - solver->differences[axis][i] * solver->deck->spacing[axis];
+        line[i] = from[i];
+        line[2 * cells - i] = is_across ? (float complex)(from[i] * half_a_cell) : -from[i];
+    }
+    kiss_fft(solver->transforms[axis][way], (const kiss_fft_cpx *)line, (kiss_fft_cpx *)(line + 2 * cells));
+    memcpy(to, line + 2 * cells, cells * sizeof *to);
+}
+
+static void transform_lines(spectral_solver *solver, int axis, int way, bool is_across)
 {
     float complex *from = solver->values;
-    for (int64_t i = 0; i < pencil_values(&solver->layouts[axis]); i += solver->deck->cells[axis])
-        kiss_fft(solver->transforms[axis][way], (const kiss_fft_cpx *)(from + i), (kiss_fft_cpx *)(solver->spare + i));
+    for (int64_t i = 0; i < pencil_values(&solver->layouts[axis]); i += solver->deck->cells[axis]) {
+        if (deck_is_periodic(solver->deck, axis))
+            kiss_fft(solver->transforms[axis][way], (const kiss_fft_cpx *)(from + i),
+                     (kiss_fft_cpx *)(solver->spare + i));
+        else
+            transform_between_walls(solver, axis, way, is_across, from + i, solver->spare + i);
+    }
     solver->values = solver->spare;
     solver->spare = from;
 }
@@ -95,6 +130,7 @@ static void field_spectrum(spectral_solver *solver, int component)
 {
     const pic_deck *deck = solver->deck;
     const pencil_layout *layout = &solver->layouts[deck->dims - 1];
+    double points = (double)period_of(deck, 0) * (double)period_of(deck, 1) * (double)period_of(deck, 2);
     for (int64_t i = 0, wave[3]; i < pencil_values(layout); i++) {
         pencil_cell(layout, i, wave);
         double norm = 0;
@@ -102,7 +138,7 @@ static void field_spectrum(spectral_solver *solver, int component)
             double complex difference = solver->differences[axis][wave[axis]];
             norm += creal(difference) * creal(difference) + cimag(difference) * cimag(difference);
         }
-        double scale = norm > 0 ? -1 / (norm * deck_cell_count(deck)) : 0;
+        double scale = norm > 0 ? -1 / (norm * points) : 0;
         solver->values[i] =
             (float complex)(scale * conj(solver->differences[component][wave[component]]) * solver->spectrum[i]);
     }
@@ -115,13 +151,13 @@ static void solve(spectral_solver *solver, int64_t cells, const cell_sample *sam
         solver->values[i] = samples[i].residual;
     for (int axis = 0; axis < dims; axis++) {
         pencil_route_move(&solver->routes[axis], false, solver->values, solver->spare);
-        transform_lines(solver, axis, FORWARDS);
+        transform_lines(solver, axis, FORWARDS, false);
     }
     memcpy(solver->spectrum, solver->values, pencil_values(&solver->layouts[dims - 1]) * sizeof *solver->values);
     for (int component = 0; component < dims; component++) {
         field_spectrum(solver, component);
         for (int axis = dims - 1; axis >= 0; axis--) {
-            transform_lines(solver, axis, BACKWARDS);
+            transform_lines(solver, axis, BACKWARDS, axis == component);
             pencil_route_move(&solver->routes[axis], true, solver->values, solver->spare);
         }
         for (int64_t i = 0; i < cells; i++)

@@ -10,8 +10,9 @@
 double gauss_bytes(const pic_domain *domain, MPI_Comm comm);
 
 /*
- * Finds the curl-free change to E that cancels all of the samples' residual but its mean, as three floats for each of
- * the rank's cells. Collective. Each line is transformed whole, so the answer does not depend on the ranks.
+ * Finds the curl-free change to E that cancels the samples' residual, but for its mean in a periodic box, as three
+ * floats for each of the rank's cells. Collective. Each line is transformed whole, so the answer does not depend on the
+ * ranks.
  */
 martlet_status gauss_correction(const pic_deck *deck, const pic_domain *domain, MPI_Comm comm,
                                 const cell_sample *samples, float *correction);

@@ -13,6 +13,8 @@
 #include "node/device.h"
 #include "pic/census.h"
 #include "pic/domain.h"
+#include "pic/measures.h"
+#include "pic/rulebook.h"
 
 /* One rank's fields and particles, in whatever form its device likes. */
 typedef struct pic_state pic_state;
@@ -21,40 +23,40 @@ typedef enum {
     PASS_LOAD, /* makes the initial fields and particles, and publishes them */
     PASS_HOLD, /* publishes the same E again */
     PASS_STEP,
+    PASS_RESUME, /* after tiles have moved: each publishes its own E again, and looks to no neighbour */
 } pass_kind;
+
+/* A contribution has a fourth lane, whose sum over the tiles the next pass can use. */
+typedef enum { SHARE_NOTHING, SHARE_CHARGE, SHARE_MOMENT, SHARE_DIV_B } shared_quantity;
 
 typedef struct {
     float field[FIELD_COMPONENTS];
-    float residual; /* div E - rho */
+    float shared;
+    float residual; /* div E, less that */
 } cell_sample;
 
 typedef struct {
     pass_kind kind;
+    shared_quantity share;
     int64_t number; /* of passes before this one */
-    bool at_start;  /* B and the momenta are still at E's time, not half a step behind it */
-    bool charge;    /* also publish the charge density, for the next pass's residual */
-    bool measure;   /* the state at E's time, before any step */
-    bool checksum;
+    int64_t step;   /* at 0, B and the momenta are still at E's time, not half a step behind it */
+    pic_moment moment;
+    shared_quantity cleans; /* E after the charge was shared, or B after its divergence was */
+    double background;      /* the residual that cleaning leaves */
+    bool measure;           /* the state at E's time, before any step */
+    bool checksum, is_timed;
+    bool renews_front;        /* loads the column of tiles that a window has just gained */
     device_buffer samples;    /* if not empty, gets a cell_sample for each of the rank's cells */
     device_buffer correction; /* if not empty, three floats for each cell to add to the E that is published */
 } pic_pass;
 
-/* The order of the sums that a pass measures. Each species' kinetic energy follows, then each mode as (re, im). */
-enum { SUM_FIELD_ENERGY, SUM_RESIDUAL = FIELD_COMPONENTS, SUM_PARTICLES, SUM_KINETIC };
-enum { MOST_SUMS = SUM_KINETIC + DECK_MOST_SPECIES + 2 * DECK_MOST_MODES };
-
-/* And of its maxima. The last two are of single species, as they were loaded. */
-enum { PEAK_RESIDUAL, PEAK_MINUS_RESIDUAL, PEAK_CHARGE_DENSITY, PEAK_FREQUENCY_SQUARED, PEAK_COUNT };
-
-static inline int pic_sum_count(const pic_deck *deck)
-{
-    return SUM_KINETIC + deck->species_count + 2 * deck->history.mode_count;
-}
-
+/* What a state is made from. It must all outlive the state. */
 typedef struct {
-    double sums[MOST_SUMS], peaks[PEAK_COUNT];
-    uint64_t checksum; /* a sum over tiles */
-} pic_measures;
+    const pic_deck *deck;
+    const pic_domain *domain;
+    const pic_sampler *sampler;
+    const pic_rulebook *rulebook;
+} pic_problem;
 
 typedef struct {
     device_buffer fields, particles;
@@ -64,9 +66,8 @@ typedef struct {
     /* The most host memory that a state with this census will take. */
     double (*state_bytes)(const compute_device *device, const pic_deck *deck, const pic_tiling *tiling,
                           const pic_census *census);
-    /* The arguments must outlive the state, which must be destroyed even on failure. */
-    martlet_status (*create_state)(compute_device *device, const pic_deck *deck, const pic_domain *domain,
-                                   const pic_sampler *sampler, pic_state **state);
+    /* The state must be destroyed even on failure. */
+    martlet_status (*create_state)(compute_device *device, pic_problem problem, pic_state **state);
     void (*destroy_state)(pic_state *state);
 
     /* These two queue work. `tiles` is part of the domain's work order. */
@@ -83,6 +84,17 @@ typedef struct {
     martlet_status (*read_measures)(pic_state *state, pic_measures *measures);
     /* Returns how many of a species a tile has, and unless `rows` is NULL, writes them there. */
     int64_t (*read_particles)(pic_state *state, int tile, int species, particle_word *rows);
+    /* What each tile has added to the rank's time in timed passes, since the last call. */
+    void (*take_seconds)(pic_state *state, double *seconds);
+
+    /*
+     * A tile's image is the same on every device: see docs/design.md. It is whole after a measuring PASS_HOLD. Saving
+     * returns its size, and writes it unless `image` is NULL. After either of the other two comes a PASS_RESUME.
+     */
+    int64_t (*save_tile)(pic_state *state, int tile, void *image);
+    martlet_status (*restore_tile)(pic_state *state, int tile, const void *image, int64_t bytes);
+    /* The domain has been made again. Tiles that the rank still has are kept, and the rest start empty. */
+    martlet_status (*follow_domain)(pic_state *state);
 } pic_kernels;
 
 typedef struct {

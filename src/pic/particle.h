@@ -3,26 +3,29 @@
 #define MARTLET_PIC_PARTICLE_H
 
 #include "pic/deck.h"
+#include "pic/rules/position.h"
 
 #include <float.h>
 
 /*
- * A position is fixed point within the tile's box: the cell above these bits, and the place in it below. Every move is
- * a whole number of these units, so the current that is deposited matches the charge that moved.
+ * A particle is a row of 32-bit columns: a position for each axis in use, three momenta, perhaps a weight, and perhaps
+ * the low and the high half of an ID.
  */
-enum { POSITION_BITS = 24, POSITION_ONE = 1 << POSITION_BITS };
-
-/* A particle is a row of 32-bit columns: a position for each axis in use, three momenta, and perhaps a weight. */
-enum { PARTICLE_MOST_COLUMNS = 7 };
+enum { PARTICLE_MOST_COLUMNS = 9 };
 
 typedef union {
     uint32_t position;
     float value;
 } particle_word;
 
-static inline int particle_columns(const pic_deck *deck, int species)
+static inline int particle_id_column(const pic_deck *deck, int species)
 {
     return deck->dims + 3 + species_is_weighted(&deck->species[species]);
+}
+
+static inline int particle_columns(const pic_deck *deck, int species)
+{
+    return particle_id_column(deck, species) + 2 * deck->species[species].has_ids;
 }
 
 /* A weight is the density that a particle adds to its cell. This one is for all that have none of their own. */

@@ -53,11 +53,18 @@ PHYSICS void kick(real *u, const real *e, float factor)
     u[2] += factor * e[2];
 }
 
+/* Higuera and Cary turn u with the gamma of the mean of its ends, which gets the E x B drift right at any speed. */
+PHYSICS real mean_gamma_squared(const real *u, const real *t)
+{
+    real half = 0.5F * (1 + dot(u, u) - dot(t, t));
+    return half + real_sqrt(half * half + dot(t, t) + dot(u, t) * dot(u, t));
+}
+
 /* Boris's rotation, multiplied through by gamma so that it takes one division. */
-PHYSICS void rotate(real *u, const real *b, float factor)
+PHYSICS void rotate(real *u, const real *b, float factor, int by_mean)
 {
     real t[3] = {factor * b[0], factor * b[1], factor * b[2]};
-    real gamma_squared = 1 + dot(u, u);
+    real gamma_squared = by_mean ? mean_gamma_squared(u, t) : 1 + dot(u, u);
     real gamma = real_sqrt(gamma_squared);
     real scale = 2 / (gamma_squared + dot(t, t));
     real w[3] = {gamma * u[0] + (u[1] * t[2] - u[2] * t[1]), gamma * u[1] + (u[2] * t[0] - u[0] * t[2]),

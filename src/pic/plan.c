@@ -52,63 +52,54 @@ static double census_particles(const pic_deck *deck, const pic_census *census)
     return particles;
 }
 
-/* costs[i] is the work of the tiles before the i-th of these. */
-static martlet_status add_up_costs(const pic_plan *plan, range tiles, double *costs)
+static martlet_status estimate_costs(const pic_plan *plan, range tiles, double *costs)
 {
     pic_census census = {0};
     for (int64_t i = 0; i < range_size(tiles); i++) {
         tile_shape shape = tiling_shape(&plan->tiling, tiles.begin + i);
+        double before = round(census_particles(plan->deck, &census));
         MARTLET_TRY(census_add_tile(plan->deck, &shape, census_stride(plan), &census));
-        costs[i + 1] = round(census_particles(plan->deck, &census)) + CELL_COST * (double)census.cells;
+        costs[i] = round(census_particles(plan->deck, &census)) - before + CELL_COST * tile_cells(&shape);
     }
     return MARTLET_OK;
 }
 
-/* A tile goes to the rank in whose equal share of the total its middle lies. Counting those gives the partition. */
-static void cut_by_cost(pic_plan *plan, range tiles, const double *costs)
+static martlet_status share_tiles(pic_plan *plan)
 {
-    int ranks = plan->partition.ranks;
-    int64_t *first_tile = plan->partition.first_tile;
-    double own = costs[range_size(tiles)];
-    double up_to_own = 0;
-    double total = 0;
-    MPI_Scan(&own, &up_to_own, 1, MPI_DOUBLE, MPI_SUM, plan->comm);
-    MPI_Allreduce(&own, &total, 1, MPI_DOUBLE, MPI_SUM, plan->comm);
-    for (int64_t i = 0; i < range_size(tiles); i++) {
-        double middle = up_to_own - own + (costs[i] + costs[i + 1]) / 2;
-        first_tile[1 + min64((int64_t)(middle / total * ranks), ranks - 1)]++;
-    }
-    MPI_Allreduce(MPI_IN_PLACE, first_tile, ranks + 1, MPI_INT64_T, MPI_SUM, plan->comm);
-    for (int rank = 0; rank < ranks; rank++)
-        first_tile[rank + 1] += first_tile[rank];
-}
-
-static martlet_status partition_tiles(pic_plan *plan)
-{
-    int ranks = plan->partition.ranks = comm_size(plan->comm);
-    range tiles = range_part((range){0, plan->tiling.tile_count}, comm_rank(plan->comm), ranks);
-    double *costs = memory_allocate(range_size(tiles) + 1, sizeof *costs);
-    martlet_status status = costs ? MEMORY_NEW(plan->partition.first_tile, ranks + 1) : MARTLET_FAILED;
+    range tiles = range_part((range){0, plan->tiling.tile_count}, comm_rank(plan->comm), comm_size(plan->comm));
+    double *costs = memory_allocate(range_size(tiles), sizeof *costs);
+    martlet_status status = message_agree(plan->comm, costs ? estimate_costs(plan, tiles, costs) : MARTLET_FAILED);
     if (status == MARTLET_OK)
-        status = add_up_costs(plan, tiles, costs);
-    status = message_agree(plan->comm, status);
-    if (status == MARTLET_OK)
-        cut_by_cost(plan, tiles, costs);
+        status = partition_by_cost(plan->comm, costs, range_size(tiles), &plan->partition);
     free(costs);
     return status;
+}
+
+martlet_status pic_plan_make_domain(pic_plan *plan)
+{
+    domain_destroy(&plan->domain);
+    return domain_create(&plan->tiling, &plan->partition, comm_rank(plan->comm), plan->deck->species_count,
+                         &plan->domain);
+}
+
+void pic_plan_turn(pic_plan *plan, int64_t turns)
+{
+    tiling_turn(&plan->tiling, turns);
+    plan->rulebook.run.laser_count = turns > 0 ? 0 : plan->deck->laser_count;
 }
 
 static martlet_status survey_domain(pic_plan *plan, pic_census *census)
 {
     const pic_deck *deck = plan->deck;
     MARTLET_TRY(sampler_create(deck, &plan->tiling, &plan->sampler));
-    MARTLET_TRY(
-        domain_create(&plan->tiling, &plan->partition, comm_rank(plan->comm), deck->species_count, &plan->domain));
+    MARTLET_TRY(rulebook_create(deck, &plan->tiling, &plan->rulebook));
+    MARTLET_TRY(pic_plan_make_domain(plan));
     double leaving_share[DECK_MOST_SPECIES] = {0};
     bool sampled[DECK_MOST_SPECIES] = {0};
     for (int64_t t = 0; t < range_size(plan->domain.numbers); t++) {
         const tile_shape *shape = &plan->domain.tiles[t].shape;
         MARTLET_TRY(census_add_tile(deck, shape, census_stride(plan), census));
+        census->pml_tiles += rulebook_frame(&plan->rulebook, &plan->tiling, shape).layers != 0;
         for (int i = 0; i < deck->species_count; i++) {
             if (!sampled[i] && census->species[i].particles > 0)
                 MARTLET_TRY(census_leaving_share(deck, plan->sampler, i, shape, &leaving_share[i]));
@@ -116,21 +107,32 @@ static martlet_status survey_domain(pic_plan *plan, pic_census *census)
             census->species[i].leaving = leaving_share[i] * census->species[i].particles;
         }
     }
-    return MARTLET_OK;
+    return census_look_ahead(deck, census);
+}
+
+/* Writing a field takes its samples, and its way from tiles to lines. */
+static double scratch_bytes(const pic_plan *plan)
+{
+    const pic_deck *deck = plan->deck;
+    double output = (double)plan->domain.cells * (sizeof(cell_sample) + sizeof(float[4]) + sizeof(int32_t[2]));
+    return fmax(plan->peaks.charged > 0 ? gauss_bytes(&plan->domain, plan->comm) : 0,
+                deck->openpmd.line || deck->figures.line ? output : 0);
 }
 
 static double most_bytes(const pic_plan *plan, const pic_census *census)
 {
     return plan->backend.kernels->state_bytes(plan->backend.device, plan->deck, &plan->tiling, census) +
-           (double)census->tiles * sizeof(domain_tile) + domain_message_bytes(&plan->domain) +
-           (plan->peaks.charged > 0 ? gauss_bytes(&plan->domain, plan->comm) : 0);
+           (double)census->tiles * sizeof(domain_tile) + domain_message_bytes(&plan->domain) + scratch_bytes(plan);
 }
 
 martlet_status pic_plan_create(pic_plan *plan, const compute_node *node)
 {
-    plan->tiling = tiling_create(plan->deck, plan->guard);
+    plan->tiling = tiling_create(plan->deck, (int)max64(plan->guard, deck_guard(plan->deck)));
+    if (plan->deck->window.line && plan->tiling.tiles[0] < 2)
+        return SCRIPT_REFUSE(plan->deck->script, plan->deck->window.line, NULL,
+                             "window: it moves a tile at a time, but one tile spans x; set a smaller tile in grid");
     MARTLET_TRY(check_memory(plan, node, least_bytes(plan), "at least "));
-    MARTLET_TRY(partition_tiles(plan));
+    MARTLET_TRY(share_tiles(plan));
     pic_census census = {0};
     MARTLET_TRY(message_agree(plan->comm, survey_domain(plan, &census)));
     double particles = census_particles(plan->deck, &census);
@@ -145,5 +147,6 @@ void pic_plan_destroy(pic_plan *plan)
 {
     domain_destroy(&plan->domain);
     free(plan->partition.first_tile);
+    rulebook_destroy(&plan->rulebook);
     sampler_destroy(plan->sampler);
 }

@@ -10,10 +10,11 @@ typedef struct {
     MPI_Comm comm;
     const pic_deck *deck;
     pic_backend backend;
-    int guard;
+    int guard; /* if it is to be wider than the deck needs */
 
     pic_tiling tiling;
     pic_sampler *sampler;
+    pic_rulebook rulebook;
     pic_partition partition;
     pic_domain domain;
     census_peaks peaks; /* over all ranks */
@@ -27,5 +28,9 @@ typedef struct {
  */
 martlet_status pic_plan_create(pic_plan *plan, const compute_node *node);
 void pic_plan_destroy(pic_plan *plan);
+
+/* A run changes two things: where its window is, and the partition. The domain must then be made again. */
+void pic_plan_turn(pic_plan *plan, int64_t turns);
+martlet_status pic_plan_make_domain(pic_plan *plan);
 
 #endif

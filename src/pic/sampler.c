@@ -10,12 +10,14 @@
 typedef struct {
     momentum_law law;
     quiet_particle *quiet; /* one cell's worth, or NULL for a random load */
+    uint64_t first_id;     /* within a cell */
 } species_sampler;
 
 struct pic_sampler {
     const pic_deck *deck;
     const pic_tiling *tiling;
     species_sampler *species;
+    uint64_t ids_per_cell;
 };
 
 martlet_status sampler_create(const pic_deck *deck, const pic_tiling *tiling, pic_sampler **sampler)
@@ -25,6 +27,8 @@ martlet_status sampler_create(const pic_deck *deck, const pic_tiling *tiling, pi
     MARTLET_TRY(MEMORY_NEW((*sampler)->species, deck->species_count));
     for (int i = 0; i < deck->species_count; i++) {
         species_sampler *species = &(*sampler)->species[i];
+        species->first_id = (*sampler)->ids_per_cell;
+        (*sampler)->ids_per_cell += deck->species[i].per_cell;
         momentum_law_init(&species->law, &deck->species[i]);
         if (deck->species[i].load == LOAD_QUIET)
             MARTLET_TRY(quiet_cell_create(&species->law, deck->species[i].per_cell, &species->quiet));
@@ -44,7 +48,7 @@ void sampler_destroy(pic_sampler *sampler)
 
 /* One particle's identity. */
 typedef struct {
-    int64_t cell; /* in the whole grid */
+    int64_t cell; /* in the whole grid, and on from there as a window moves */
     uint32_t number;
 } particle_place;
 
@@ -67,15 +71,16 @@ static particle_place place_particle(const pic_sampler *sampler, int leader, con
     int at[3];
     tile_locate(shape, (int)(index % tile_cells(shape)), at);
     particle_place place = {.number = (uint32_t)(index / tile_cells(shape))};
-    for (int axis = 2; axis >= 0; axis--)
-        place.cell = place.cell * tiling->cells[axis] + shape->origin[axis] + at[axis];
+    int64_t cell[] = {shape->origin[0] + at[0] + tiling->shift, shape->origin[1] + at[1], shape->origin[2] + at[2]};
+    int64_t laps = tiling->shift ? cell[0] / tiling->cells[0] : 0;
+    place.cell = ((laps * tiling->cells[2] + cell[2]) * tiling->cells[1] + cell[1] - laps) * tiling->cells[0] + cell[0];
     double random[4];
     const quiet_particle *quiet = sampler->species[leader].quiet;
     if (!quiet)
         draw_uniform(sampler, leader, place, DRAW_POSITION, random);
     const double *within = quiet ? quiet[place.number].position : random;
     for (int axis = 0; axis < 3; axis++) {
-        point[axis] = deck_coordinate(sampler->deck, axis, (double)(shape->origin[axis] + at[axis]) + within[axis]);
+        point[axis] = deck_coordinate(sampler->deck, axis, (double)cell[axis] + within[axis]);
         row[axis].position =
             (uint32_t)(at[axis] + tiling->guard[axis]) * POSITION_ONE + (uint32_t)(within[axis] * POSITION_ONE);
     }
@@ -122,6 +127,13 @@ static void keep_where_dense(const pic_deck *deck, const deck_species *species, 
     }
 }
 
+static void set_id(const pic_sampler *sampler, int species, particle_place place, particle_word *halves)
+{
+    uint64_t id = (uint64_t)place.cell * sampler->ids_per_cell + sampler->species[species].first_id + place.number;
+    halves[0].position = (uint32_t)id;
+    halves[1].position = (uint32_t)(id >> 32);
+}
+
 martlet_status sampler_draw(const pic_sampler *sampler, int species, const tile_shape *shape, int64_t first,
                             particle_batch *batch)
 {
@@ -136,26 +148,32 @@ martlet_status sampler_draw(const pic_sampler *sampler, int species, const tile_
     MARTLET_TRY(script_sample(deck->script, &kind->drift, "the drift", 3, batch->count, notes.points, notes.drifts[0]));
     for (int i = 0; i < batch->count; i++)
         set_momentum(sampler, species, notes.places[i], notes.drifts[i], &batch->rows[i][deck->dims]);
+    for (int i = 0; kind->has_ids && i < batch->count; i++)
+        set_id(sampler, species, notes.places[i], &batch->rows[i][particle_id_column(deck, species)]);
     return MARTLET_OK;
 }
 
-/* A guard node takes the very coordinates of the node that it copies, so that every tile gets the same value there. */
+/*
+ * A guard node takes the very coordinates of the node that it copies, so that every tile gets the same value there.
+ * Beyond a wall it takes the wall's, since a profile need not be defined outside the box.
+ */
 static void locate_node(const pic_sampler *sampler, int component, const tile_shape *shape, int node, double point[3])
 {
     const pic_tiling *tiling = sampler->tiling;
     for (int axis = 0; axis < 3; axis++) {
         int64_t cells = tiling->cells[axis];
         int64_t cell = shape->origin[axis] + node % tiling->box[axis] - tiling->guard[axis];
+        double place =
+            (double)(tiling->periodic[axis] ? (cell % cells + cells) % cells : cell) + field_stagger(component, axis);
         point[axis] = deck_coordinate(sampler->deck, axis,
-                                      (double)((cell % cells + cells) % cells) + field_stagger(component, axis));
+                                      fmin(fmax(place, 0), (double)cells) + (axis == 0 ? (double)tiling->shift : 0));
         node /= tiling->box[axis];
     }
 }
 
-martlet_status sampler_field(const pic_sampler *sampler, int component, const tile_shape *shape, box_region region,
-                             float *box)
+martlet_status sampler_field(const pic_sampler *sampler, const deck_fields *fields, int component,
+                             const tile_shape *shape, box_region region, float *box)
 {
-    const deck_fields *fields = &sampler->deck->fields;
     const script_profile *profile = component < FIELD_BX ? &fields->e : &fields->b;
     double points[SAMPLER_BATCH][3] = {0}; /* longer than any box's row */
     double values[SAMPLER_BATCH][3] = {0};

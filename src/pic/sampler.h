@@ -28,8 +28,8 @@ typedef struct {
 martlet_status sampler_draw(const pic_sampler *sampler, int species, const tile_shape *shape, int64_t first,
                             particle_batch *batch);
 
-/* One component of the initial field, over a region of a tile's box. */
-martlet_status sampler_field(const pic_sampler *sampler, int component, const tile_shape *shape, box_region region,
-                             float *box);
+/* One component of the initial or the external field, over a region of a tile's box. */
+martlet_status sampler_field(const pic_sampler *sampler, const deck_fields *fields, int component,
+                             const tile_shape *shape, box_region region, float *box);
 
 #endif

@@ -25,6 +25,7 @@ pic_tiling tiling_create(const pic_deck *deck, int guard)
         int64_t cells = deck->cells[axis];
         int64_t side = used && deck->grid.tile.count ? (int64_t)deck->grid.tile.values[axis] : preferred_side(deck);
         tiling.cells[axis] = cells;
+        tiling.periodic[axis] = deck_is_periodic(deck, axis);
         /* No tile is so thin that the boxes on its two sides overlap. */
         tiling.tiles[axis] = clamp64(ceil_div(cells, side), 1, max64(cells / (2 * guard + 1), 1));
         tiling.guard[axis] = used ? guard : 0;
@@ -34,6 +35,24 @@ pic_tiling tiling_create(const pic_deck *deck, int guard)
         tiling.tile_count *= tiling.tiles[axis];
     }
     return tiling;
+}
+
+static int64_t shift_after(const pic_tiling *tiling, int64_t turns)
+{
+    int64_t columns = tiling->tiles[0];
+    return turns / columns * tiling->cells[0] +
+           range_part((range){0, tiling->cells[0]}, turns % columns, columns).begin;
+}
+
+void tiling_turn(pic_tiling *tiling, int64_t turns)
+{
+    tiling->turns = turns;
+    tiling->shift = shift_after(tiling, turns);
+}
+
+int64_t tiling_next_shift(const pic_tiling *tiling)
+{
+    return shift_after(tiling, tiling->turns + 1);
 }
 
 /* Some tiles, and the number of their first. */
@@ -83,6 +102,8 @@ tile_shape tiling_shape(const pic_tiling *tiling, int64_t number)
         shape.origin[axis] = cells.begin;
         shape.size[axis] = (int)range_size(cells);
     }
+    shape.place[0] = (shape.place[0] + tiling->tiles[0] - tiling->turns % tiling->tiles[0]) % tiling->tiles[0];
+    shape.origin[0] = (shape.origin[0] + tiling->cells[0] - tiling->shift % tiling->cells[0]) % tiling->cells[0];
     return shape;
 }
 
@@ -91,9 +112,10 @@ int64_t tiling_neighbour(const pic_tiling *tiling, const tile_shape *shape, int 
     int64_t place[3];
     for (int axis = 0; axis < 3; axis++) {
         int64_t tiles = tiling->tiles[axis];
-        if (tiles == 1 && direction_along(direction, axis) != 0)
+        int along = direction_along(direction, axis);
+        if (along != 0 && (tiles == 1 || tiling_touches_wall(tiling, shape, 2 * axis + (along > 0))))
             return -1;
-        place[axis] = (shape->place[axis] + direction_along(direction, axis) + tiles) % tiles;
+        place[axis] = (shape->place[axis] + along + tiles + (axis == 0 ? tiling->turns : 0)) % tiles;
     }
     return descend(tiling, place, 0).first;
 }
@@ -108,6 +130,14 @@ box_region tiling_own_region(const pic_tiling *tiling, const tile_shape *shape)
     return region;
 }
 
+box_region tiling_advanced_region(const pic_tiling *tiling, const tile_shape *shape)
+{
+    box_region region = tiling_own_region(tiling, shape);
+    for (int axis = 0; axis < 3; axis++)
+        region.extent[axis] += tiling_touches_wall(tiling, shape, 2 * axis + 1);
+    return region;
+}
+
 /*
  * Boxes overlap by 2 * guard + 1 nodes. A tile has no use for the last node of its own box, so data that travels
  * downwards or sideways leaves that out, unless the axis is to be wrapped onto itself.
@@ -117,7 +147,7 @@ static box_region overlap(const pic_tiling *tiling, const tile_shape *shape, int
     box_region region = {0};
     for (int axis = 0; axis < 3; axis++) {
         int along = direction_along(side, axis);
-        bool with_last = direction_along(travel, axis) > 0 || (tiling->tiles[axis] == 1 && axis < tiling->dims);
+        bool with_last = direction_along(travel, axis) > 0 || tiling_wraps(tiling, axis);
         region.first += along > 0 ? shape->size[axis] * tiling->stride[axis] : 0;
         region.extent[axis] = (along == 0 ? shape->size[axis] : 0) + 2 * tiling->guard[axis] + with_last;
     }

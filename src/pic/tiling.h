@@ -30,21 +30,44 @@ typedef struct {
     int64_t cells[3], tiles[3], tile_count;
     int guard[3], box[3], stride[3];
     int box_nodes;
+    bool periodic[3];
+    int64_t turns, shift; /* how many columns of tiles a window has moved from its back to its front, and their cells */
 } pic_tiling;
 
-/* Linear shapes need a guard of 1. */
 pic_tiling tiling_create(const pic_deck *deck, int guard);
+
+void tiling_turn(pic_tiling *tiling, int64_t turns);
+int64_t tiling_next_shift(const pic_tiling *tiling);
+
+/* The floats that a field's component takes up: whole vectors of any width, and one to spare. */
+enum { MOST_LANES = 16 };
+
+static inline int64_t field_pitch(const pic_tiling *tiling)
+{
+    return round_up(tiling->box_nodes, MOST_LANES) + MOST_LANES;
+}
 
 typedef struct {
     int64_t place[3];  /* among the tiles */
-    int64_t origin[3]; /* its first cell */
+    int64_t origin[3]; /* its first cell; both are counted from the back of a moving window */
     int size[3];
 } tile_shape;
 
 /* Tiles are numbered by recursive bisection of the longest side, so any run of numbers is a compact region. */
 tile_shape tiling_shape(const pic_tiling *tiling, int64_t number);
 
-/* -1 if there is none. Along an axis that one tile spans, it wraps onto itself and has no neighbour. */
+/* Along a periodic axis that one tile spans, it wraps onto itself and has no neighbour. */
+static inline bool tiling_wraps(const pic_tiling *tiling, int axis)
+{
+    return axis < tiling->dims && tiling->tiles[axis] == 1 && tiling->periodic[axis];
+}
+
+static inline bool tiling_touches_wall(const pic_tiling *tiling, const tile_shape *shape, int face)
+{
+    return !tiling->periodic[face / 2] && shape->place[face / 2] == face % 2 * (tiling->tiles[face / 2] - 1);
+}
+
+/* -1 if there is none. */
 int64_t tiling_neighbour(const pic_tiling *tiling, const tile_shape *shape, int direction);
 
 static inline int tile_cells(const tile_shape *shape)
@@ -85,6 +108,9 @@ static inline box_region tiling_whole_box(const pic_tiling *tiling)
 }
 
 box_region tiling_own_region(const pic_tiling *tiling, const tile_shape *shape);
+
+/* With the nodes on an upper wall, which belong to no cell. */
+box_region tiling_advanced_region(const pic_tiling *tiling, const tile_shape *shape);
 
 /* What a tile gives its neighbour in a direction, and where it adds what it gets from there. */
 box_region tiling_given_region(const pic_tiling *tiling, const tile_shape *shape, int direction);

@@ -70,6 +70,20 @@ test_a_nan_stops_the_run_with_exit_1() {
     done
 }
 
+test_the_studies_start() {
+    local study
+    for study in harris speckle wakefield; do
+        expect 0 martlet pic "$EXAMPLES/pic/$study/deck.lua" --dry-run
+        (($(wc -l <"$EXAMPLES/pic/$study/deck.lua") < 60)) || fail "$study is too long"
+    done
+    sed 's/start = /&0 * /' "$EXAMPLES/pic/wakefield/deck.lua" >deck.lua
+    expect 2 martlet pic deck.lua --dry-run
+    has err 'the window first moves at .* would cut it off'
+    sed '/name = "ion"/d' "$EXAMPLES/pic/wakefield/deck.lua" >deck.lua
+    expect 2 martlet pic deck.lua --dry-run
+    has err 'window: the plasma that it meets .* must be neutral'
+}
+
 test_a_dry_run_predicts_the_peak_memory() {
     [[ $SANITIZED == OFF ]] || return 0 # the sanitizer has a heap of its own
     write_deck

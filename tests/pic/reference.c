@@ -27,12 +27,10 @@ reference_plasma reference_copy(plasma_trial *trial)
 {
     const pic_domain *domain = &trial->plan.domain;
     reference_plasma plasma = {.deck = trial->deck, .nearest_face = 1};
-    cell_sample *samples = memory_allocate(domain->cells, sizeof *samples);
     plasma.fields = memory_allocate(domain->cells, sizeof *plasma.fields);
-    simulation_sample(&trial->simulation, (device_buffer){samples, domain->cells * (int64_t)sizeof *samples});
+    trial_sample(trial);
     for (int64_t t = 0; t < range_size(domain->numbers); t++)
-        copy_tile_fields(&plasma, &domain->tiles[t], samples);
-    free(samples);
+        copy_tile_fields(&plasma, &domain->tiles[t], trial->samples);
     for (int i = 0; i < trial->deck->species_count; i++)
         plasma.particles[i] = trial_particles(trial, i, &plasma.counts[i]);
     return plasma;

@@ -12,6 +12,8 @@ static pic_result run_deck(const char *text)
 
 TEST(gausss_law_holds_for_10000_steps_of_a_hot_plasma)
 {
+    if (is_sanitized())
+        skip();
     pic_result result =
         run_deck("grid { cells = {11, 9, 7}, size = {10, 9.5, 7.7} } time { steps = 10000 }\n"
                  "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 8, thermal = 1 }\n"
@@ -22,6 +24,8 @@ TEST(gausss_law_holds_for_10000_steps_of_a_hot_plasma)
 /* VPIC 1.2 drifts by 1.6e-2 on this deck. */
 TEST(a_hot_plasma_keeps_its_energy_as_well_as_in_vpic)
 {
+    if (is_sanitized())
+        skip();
     pic_result result =
         run_deck("grid { cells = {16, 16, 16}, size = {16, 16, 16} } time { stop = 100 }\n"
                  "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 32, thermal = 1 }\n"
@@ -32,6 +36,8 @@ TEST(a_hot_plasma_keeps_its_energy_as_well_as_in_vpic)
 /* And by 1.4e-4 on this one, with twice the cells each way. */
 TEST(so_does_a_warm_and_sparse_one)
 {
+    if (is_sanitized())
+        skip();
     pic_result result =
         run_deck("grid { cells = {16, 16, 16}, size = {0.8, 0.8, 0.8} } time { stop = 100 }\n"
                  "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 4, thermal = 0.05 }\n"
@@ -72,6 +78,20 @@ TEST(light_speed_at_the_courant_limit_stays_within_the_guards)
     assert_true(result.gauss_error < 1e-4);
 }
 
+/* A window drops the charge on the wall at its front, so it is left out. */
+TEST(gausss_law_holds_with_any_walls_shapes_and_smoothing)
+{
+    test_random random = {8};
+    for (int i = 0; i < (is_sanitized() ? 12 : 120); i++) {
+        deck_text deck = trial_featured_deck(&random);
+        plasma_trial trial = {deck.text, .threads = 1};
+        trial_run(&trial);
+        if (!trial.deck->window.line && trial.result.gauss_error > 3e-5)
+            fail_msg("an error of %g in:\n%s", trial.result.gauss_error, deck.text);
+        trial_close(&trial);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest conservation[] = {
@@ -80,6 +100,7 @@ int main(void)
         cmocka_unit_test(so_does_a_warm_and_sparse_one),
         cmocka_unit_test(no_particle_is_dropped_when_all_meet_in_one_tile),
         cmocka_unit_test(light_speed_at_the_courant_limit_stays_within_the_guards),
+        cmocka_unit_test(gausss_law_holds_with_any_walls_shapes_and_smoothing),
     };
     return RUN_MPI_TESTS(conservation);
 }

@@ -164,11 +164,48 @@ TEST(pairs_has_the_same_order_in_every_process)
     deck_close(deck);
 }
 
+#define OPEN "boundary { face = 'x', fields = 'absorbing' } "
+
+TEST(walls_lasers_collisions_and_output_that_cannot_work_are_refused)
+{
+    const char *const cases[][2] = {
+        {BASE "boundary { face = 'xmin', fields = 'conducting' }",
+         "deck.lua:3: boundary: xmin has one, so xmax needs one"},
+        {BASE "boundary { face = 'z', fields = 'conducting' }", "the grid is 2D, so it has no face zmin"},
+        {BASE OPEN "\nboundary { face = 'xmax', fields = 'pml' }",
+         "deck.lua:4: boundary: xmax was already given at line 3"},
+        {BASE "boundary { face = 'x', fields = 'pml' }", "need at least 23 cells"},
+        {BASE "boundary { face = 'x', fields = 'absorbing', layer = 5 }", "layer goes with"},
+        {BASE "laser { a0 = 1 }", "it enters by xmin, which needs a boundary"},
+        {BASE OPEN "laser { a0 = 1, frequency = 4 }", "its wavelength is 3.14 cells"},
+        {BASE OPEN "laser { a0 = 1, direction = {-1, 0} }", "must point into the box"},
+        {BASE OPEN "laser { a0 = 1, direction = {1, 1} }", "must fit a periodic axis"},
+        {BASE OPEN "laser { a0 = 1, polarisation = {1, 0, 0} }", "a part across the ray"},
+        {BASE OPEN "laser { a0 = 1, waist = 9 }", "needs a focus of 2 numbers"},
+        {BASE OPEN "laser { a0 = 1, waist = 1, focus = {1, 1} }", "at least a wavelength"},
+        {BASE "window { }", "window: it moves along x"},
+        {BASE "numerics { shape = 'cubic' }", "shape cannot be \"cubic\""},
+        {BASE SPECIES "density = 1, frozen = true, thermal = 1 }", "a frozen one has no thermal"},
+        {BASE SPECIES "density = 1 } collisions { species = 'e', coulomb_log = 5 }", "add units"},
+        {BASE SPECIES "density = 1 } units { density = 1e20 } collisions { species = 'ee', coulomb_log = 5 }",
+         "no species \"ee\""},
+        {BASE "units { density = 1e20, wavelength = 1e-6 }", "give one of"},
+        {BASE "probe { name = 'p', at = {1, 5} }", "y = 5 is outside the box"},
+        {BASE "flux { name = 'f', at = 1 } flux { name = 'f', at = 2 }", "already used"},
+        {BASE SPECIES "density = 1 } histogram { name = 'h', species = 'e', every = 1, axes = {{'z', 0, 1, 5}} }",
+         "particles have no z"},
+        {BASE "openpmd { every = 1, particles = {{species = 'e'}} }", "no species \"e\""},
+        {BASE "checkpoint { keep = 1 }", "keep is 1"},
+    };
+    assert_all_refused(cases, COUNT_OF(cases));
+}
+
 int main(void)
 {
     const struct CMUnitTest decks[] = {
         cmocka_unit_test(slips_are_named_with_their_line_and_a_suggestion),
         cmocka_unit_test(unphysical_values_are_refused),
+        cmocka_unit_test(walls_lasers_collisions_and_output_that_cannot_work_are_refused),
         cmocka_unit_test(a_deck_can_only_compute_and_only_so_much),
         cmocka_unit_test(a_setting_overrides_a_param_and_takes_its_type),
         cmocka_unit_test(a_key_may_be_left_out_on_purpose),

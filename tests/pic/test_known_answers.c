@@ -6,6 +6,8 @@
 
 static plasma_trial run_example(const char *name)
 {
+    if (is_sanitized())
+        skip();
     char path[PATH_MAX];
     char *text = NULL;
     snprintf(path, sizeof path, "%s/pic/%s/deck.lua", getenv("EXAMPLES"), name);
@@ -109,6 +111,33 @@ TEST(weibel_instability)
     free(trial.rows);
 }
 
+/* A pump at k = 5D scatters into a backward wave at 3D and a plasma wave at 8D. */
+TEST(raman_backscatter)
+{
+    if (is_sanitized())
+        skip();
+    plasma_trial trial = {
+        "local D = 0.5515016 grid { cells = 512, size = 2 * math.pi / D } time { stop = 400 }\n"
+        "local function waves(x) local a, e, b = 0, 0, 0\n"
+        "    for _, wave in ipairs {{0.02, 5 * D}, {2e-6, -3 * D}} do local size, k = wave[1], wave[2]\n"
+        "        local slope = -size * math.sin(k * x)\n"
+        "        a, e, b = a + size * math.cos(k * x), e + math.sqrt(1 + k^2) * slope, b + k * slope end\n"
+        "    return a, e, b end\n"
+        "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 16, load = 'quiet',\n"
+        "          drift = function(x) return 0, (waves(x)), 0 end }\n"
+        "fields { E = function(x) local _, e = waves(x) return 0, e, 0 end,\n"
+        "         B = function(x) local _, _, b = waves(x) return 0, 0, b end }\n"
+        "history { every = 10, modes = {{'ex', 8}} }",
+        .threads = 1};
+    trial_run(&trial);
+    line_fit fit = {0};
+    for (const trial_row *row = trial.rows; row < trial.rows + trial.row_count; row++)
+        if (row->time > 200)
+            fit_add(&fit, row->time, log(hypot(row->mode[0], row->mode[1])));
+    assert_within("growth", fit_slope(&fit), 0.015866, 0.02);
+    trial_close(&trial);
+}
+
 /* For a pure oscillation, a(t - dt) + a(t + dt) = 2 cos(omega dt) a(t). */
 TEST(light_follows_the_yee_dispersion_relation)
 {
@@ -161,6 +190,7 @@ int main(void)
         cmocka_unit_test(landau_damping),
         cmocka_unit_test(two_stream_instability),
         cmocka_unit_test(weibel_instability),
+        cmocka_unit_test(raman_backscatter),
         cmocka_unit_test(light_follows_the_yee_dispersion_relation),
         cmocka_unit_test(a_test_electron_drifts_at_e_over_b),
     };

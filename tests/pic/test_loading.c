@@ -82,7 +82,7 @@ TEST(the_field_of_the_initial_charge_is_solved_for_over_a_background)
     trial_run(&trial);
     assert_near(trial.rows[0].mode[0], 0.1 * 2 / 5, 1e-4);
     assert_near(trial.rows[0].mode[1], 0, 1e-4);
-    assert_near(trial.simulation.background, 1, 1e-5);
+    assert_near(trial.simulation.ledger.background, 1, 1e-5);
     assert_true(trial.result.gauss_error < 1e-5);
     trial_close(&trial);
 }

@@ -9,9 +9,10 @@
 typedef struct {
     double time, mode[2], kinetic, total_energy; /* the first mode, and the first species */
     int64_t particles;
+    double balance;
 } trial_row;
 
-/* Zeros choose the defaults: this process alone, the fastest kernels, two threads, and a guard of 1. */
+/* Zeros choose the defaults: this process alone, the fastest kernels, two threads, and the deck's own guard. */
 typedef struct plasma_trial {
     const char *text;
     const MPI_Comm *comm;
@@ -19,18 +20,27 @@ typedef struct plasma_trial {
     int threads, guard;
     void (*at_row)(struct plasma_trial *trial, void *context);
     void *context;
+    const char *setting; /* NAME=VALUE */
+    bool starts_empty;
 
+    script_source source;
     pic_deck *deck;
     pic_plan plan;
     pic_simulation simulation;
     pic_result result;
     trial_row *rows;
     int64_t row_count, row_room;
+    pic_row last_row;
+    cell_sample *samples;
 } plasma_trial;
 
 void trial_open(plasma_trial *trial);
 void trial_run(plasma_trial *trial);
 void trial_close(plasma_trial *trial);
+
+/* The second reads what the first has taken, in a cell that this rank has. */
+void trial_sample(plasma_trial *trial);
+const float *trial_fields_at(const plasma_trial *trial, int64_t x, int64_t y, int64_t z);
 
 /* A particle in the whole grid's terms. */
 typedef struct {
@@ -42,10 +52,22 @@ typedef struct {
 plain_particle *trial_particles(const plasma_trial *trial, int species, int64_t *count);
 
 typedef struct {
-    char text[2048];
+    char text[4096];
 } deck_text;
+
+deck_text deck_format(const char *form, ...) __attribute__((format(printf, 1, 2)));
+
+/* Under sanitizers, long runs are cut short or left to the plain build, where other tests pass over the same code. */
+static inline bool is_sanitized(void)
+{
+    const char *value = getenv("SANITIZED");
+    return value && strcmp(value, "ON") == 0;
+}
 
 /* A small, hot, magnetised, uneven plasma on any shape of grid, that uses every way of loading. */
 deck_text trial_random_deck(test_random *random, int steps);
+
+/* Likewise with any walls, lasers, window, numerics and collisions. Its param `steps` is 30. */
+deck_text trial_featured_deck(test_random *random);
 
 #endif

@@ -39,7 +39,7 @@ SIMD_INLINE ints live_lanes(const chunk_view *chunk, int64_t v)
 /* The last vector's spare lanes are computed like the rest and masked, so they must hold a real particle's values. */
 static inline void fill_spare_lanes(const push_request *request, const particle_list *list)
 {
-    int64_t columns = request->tiling->dims + 3 + request->weighted;
+    int64_t columns = request->tiling->dims + 3 + request->species.weighted;
     particle_word *last = list_at(list, list->count - 1);
     for (int64_t lane = 1; (list->count - 1 + lane) % FLOAT_LANES != 0; lane++)
         for (int64_t column = 0; column < columns; column++)

@@ -1,6 +1,7 @@
 /*
  * Moves that leave their cell. Each is cut at a relay point on the cell's edge, so that every particle can deposit its
  * first segment without a branch. The second segments are packed into a queue, and deposited in full vectors.
+ * Part of push.h.
  */
 #ifndef MARTLET_PIC_CPU_CROSSINGS_H
 #define MARTLET_PIC_CPU_CROSSINGS_H
@@ -50,15 +51,13 @@ SIMD_INLINE void deposit_segment(const push_request *request, const words *offse
 {
     floats middle[3];
     floats in_cells[3];
-    floats currents[12];
     place_in_cell(position, dims, middle);
     EACH_AXIS (axis, 3) {
         in_cells[axis] = move[axis] * position_unit;
         if (axis < dims)
             middle[axis] += 0.5F * sense * in_cells[axis];
     }
-    segment_currents(dims, middle, in_cells, charge, currents);
-    records_add(request->cells + CELL_CURRENTS, (const uint32_t *)offsets, cell_currents(dims), currents);
+    scatter_currents(request, (const uint32_t *)offsets, middle, in_cells, charge, dims);
 }
 
 /* Cuts the moves of the vectors that have a crossing at their relay points, and queues the rest. */
@@ -80,7 +79,7 @@ SIMD_INLINE void queue_crossings(const push_request *request, const chunk_view *
             notes->move[v][axis] -= rest[axis];
         }
         compress_store(&queue->index[count], lane_numbers() + (int32_t)(chunk->first + v * FLOAT_LANES), plan);
-        if (request->weighted)
+        if (request->species.weighted)
             compress_store(&queue->weight[count], (ints)chunk->weight[v], plan);
         count += __builtin_popcount(mask);
     }
@@ -89,7 +88,7 @@ SIMD_INLINE void queue_crossings(const push_request *request, const chunk_view *
 
 /*
  * Each end shifts a position by its own size: the sender for a move upwards, and the receiver for one downwards. Along
- * an axis that the tile spans alone, the sender does both.
+ * a periodic axis that the tile spans alone, the sender does both.
  */
 SIMD_INLINE void note_leavers(const push_request *request, const words *end, ints index, ints live, int dims,
                               push_outcome *outcome)
@@ -102,7 +101,7 @@ SIMD_INLINE void note_leavers(const push_request *request, const words *end, int
         int32_t size = request->shape->size[axis];
         ints cell = cell_of(end[axis]) - request->tiling->guard[axis];
         ints along = (cell < 0) - (cell >= size); /* true is -1 */
-        bool wraps = request->tiling->tiles[axis] == 1;
+        bool wraps = request->tiling->tiles[axis] == 1 && request->tiling->periodic[axis];
         outside |= along;
         lost |= (ints)((words)(cell + 1) > (uint32_t)size + 1);
         direction += along * (wraps ? 0 : axis == 0 ? 1 : axis == 1 ? 3 : 9);
@@ -129,15 +128,16 @@ SIMD_INLINE void drain_queue(const push_request *request, crossing_queue *queue,
             end[v][axis] = ((words *)queue->end[axis])[v];
         ints live = lane_numbers() < (int32_t)(queue->count - v * FLOAT_LANES);
         offsets[v] = record_offsets(request->tiling, end[v], CELL_FLOATS, true, dims) & (words)live;
-        note_leavers(request, end[v], ((ints *)queue->index)[v], live, dims, outcome);
+        if (SHAPE_OFFSET == 0)
+            note_leavers(request, end[v], ((ints *)queue->index)[v], live, dims, outcome);
     }
     for (int64_t v = 0; v < vectors; v++) {
         ints live = lane_numbers() < (int32_t)(queue->count - v * FLOAT_LANES);
         floats rest[3];
         EACH_AXIS (axis, 3)
             rest[axis] = floats_where(live, ((floats *)queue->rest[axis])[v]);
-        floats weight = request->weighted ? floats_where(live, ((floats *)queue->weight)[v]) : (floats){0} + 1;
-        deposit_segment(request, &offsets[v], end[v], rest, -1, request->charge * weight, dims);
+        floats weight = request->species.weighted ? floats_where(live, ((floats *)queue->weight)[v]) : (floats){0} + 1;
+        deposit_segment(request, &offsets[v], end[v], rest, -1, request->species.charge * weight, dims);
     }
     queue->count = 0;
 }

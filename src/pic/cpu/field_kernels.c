@@ -157,13 +157,30 @@ static void make_interpolators(const field_box *given, float *cells)
     }
 }
 
+static void make_rows(const field_box *given, float *cells)
+{
+    static const int starts[] = {ROW_EX, ROW_EY, ROW_EZ, ROW_BX, ROW_BY, ROW_BZ, ROW_END};
+    const field_box box = *given;
+    for (int64_t node = 0, end = box.tiling->box_nodes; node < end; node += FLOAT_LANES) {
+        floats row[CELL_CURRENTS] = {0};
+        UNROLL
+        for (int component = 0; component < FIELD_COMPONENTS; component++)
+            UNROLLED_FOR (i, starts[component + 1] - starts[component], 3)
+                row[starts[component] + i] =
+                    load((component < FIELD_BX ? box.e : box.b).along[component % 3] + node + i);
+        UNROLL
+        for (int64_t quad = 0; quad < CELL_CURRENTS; quad += 4)
+            store_quads(cells + node * CELL_FLOATS + quad, CELL_FLOATS, row + quad);
+    }
+}
+
 /* From the last node down, so that a cell can be cleared as soon as its own node has been summed. */
-static void collect_weights(const pic_tiling *tiling, float *corners, float scale, float *density)
+static void collect_weights(const pic_tiling *tiling, bool by_rows, float *corners, float scale, float *density)
 {
     int64_t reach[CORNERS];
     for (int corner = 0; corner < CORNERS; corner++) {
-        reach[corner] = corner;
-        for (int axis = 0; axis < 3; axis++)
+        reach[corner] = corner - (by_rows ? corner % 3 * CORNERS : 0);
+        for (int axis = 0; !by_rows && axis < 3; axis++)
             reach[corner] -= (int64_t)(corner >> axis & 1) * tiling->stride[axis] * CORNERS;
     }
     for (int64_t node = tiling->box_nodes - 1; node >= 0; node--) {
@@ -211,6 +228,12 @@ SIMD_INLINE floats current_at(const float *edges, int64_t pitch, const int strid
     return two_edges(own, pitch, first) + two_edges(own + 2 * pitch - stride[(axis + 2) % 3], pitch, first);
 }
 
+SIMD_INLINE floats row_current_at(const float *edges, int64_t pitch, int axis)
+{
+    const float *own = edges + pitch * (axis == 0 ? ROW_EX : axis == 1 ? ROW_EY : ROW_EZ);
+    return two_edges(own, pitch, 1) + (axis == 0 ? (floats){0} : load(own + 2 * pitch - 2));
+}
+
 SIMD_INLINE ints own_nodes(const field_box *box, const pic_tiling *tiling, int64_t node)
 {
     ints own = (ints){0} - 1;
@@ -221,7 +244,7 @@ SIMD_INLINE ints own_nodes(const field_box *box, const pic_tiling *tiling, int64
     return own;
 }
 
-static void publish(const field_box *given, const field_sources *given_sources, node_values *out)
+SIMD_INLINE void publish_for(const field_box *given, const field_sources *given_sources, bool by_rows, node_values *out)
 {
     const field_box box = *given;
     const field_sources sources = *given_sources;
@@ -238,7 +261,9 @@ static void publish(const field_box *given, const field_sources *given_sources, 
         for (int axis = 0; axis < 3; axis++) {
             floats change = sources.steps ? floats_where(own, curl_at(curls[axis], node)) : (floats){0};
             if (sources.cells)
-                change -= sources.current_scale[axis] * current_at(sources.edges + node, pitch, tiling.stride, axis);
+                change -= sources.current_scale[axis] *
+                          (by_rows ? row_current_at(sources.edges + node, pitch, axis)
+                                   : current_at(sources.edges + node, pitch, tiling.stride, axis));
             values[axis] = floats_where(own, load(box.e.along[axis] + node)) + change;
         }
         if (sources.density) {
@@ -249,5 +274,13 @@ static void publish(const field_box *given, const field_sources *given_sources, 
     }
 }
 
-const field_kernels ISA_NAMED(pic_field_kernels) = {add_region,         split_components, advance_b,
-                                                    make_interpolators, collect_weights,  publish};
+static void publish(const field_box *box, const field_sources *sources, node_values *out)
+{
+    if (sources->by_rows)
+        publish_for(box, sources, true, out);
+    else
+        publish_for(box, sources, false, out);
+}
+
+const field_kernels ISA_NAMED(pic_field_kernels) = {add_region, split_components, advance_b, make_interpolators,
+                                                    make_rows,  collect_weights,  publish};

@@ -1,7 +1,8 @@
-/* A tile's first pass. */
+/* A tile's first pass, and its first at the front of a moving window. */
 #include "pic/cpu/state.h"
 
 #include <math.h>
+#include <string.h>
 
 static martlet_status load_species(const tile_visit *visit, int index)
 {
@@ -11,6 +12,7 @@ static martlet_status load_species(const tile_visit *visit, int index)
     particle_list *list = &visit->tile->species[index];
     chunk_pool *pool = pool_of(visit->state, index);
     int64_t draws = species->per_cell * tile_cells(shape);
+    list_clear(list, pool);
     /* If two threads' chunks alternate in memory, each core's prefetcher takes the other's cache lines. */
     if (!species_is_weighted(species) && weight_for_density(species, species->density.values[0]) > 0)
         MARTLET_TRY(list_reserve(list, pool, draws));
@@ -25,17 +27,55 @@ static martlet_status load_species(const tile_visit *visit, int index)
     return MARTLET_OK;
 }
 
+/* B over part of the box, and no memory of a PML there. */
+static martlet_status load_b(const tile_visit *visit, box_region region)
+{
+    const field_box *box = &visit->box;
+    for (int axis = 0; axis < 3; axis++)
+        MARTLET_TRY(sampler_field(visit->state->sampler, &visit->state->deck->fields, FIELD_BX + axis,
+                                  &visit->place->shape, region, box->lagging_b.along[axis]));
+    for (int i = 0; visit->tile->memories && i < PML_MEMORIES; i++)
+        FOR_EACH_ROW (box->tiling, region, first)
+            memset(component_in(&visit->scope, visit->tile->memories, i) + first, 0, region.extent[0] * sizeof(float));
+    return MARTLET_OK;
+}
+
+static martlet_status load_external(const tile_visit *visit)
+{
+    const pic_state *state = visit->state;
+    for (int i = 0; state->deck->external.line && i < FIELD_COMPONENTS; i++)
+        MARTLET_TRY(sampler_field(state->sampler, &state->deck->external, i, &visit->place->shape,
+                                  tiling_whole_box(visit->box.tiling),
+                                  component_in(&visit->scope, visit->tile->external, i)));
+    return MARTLET_OK;
+}
+
 martlet_status load_tile(const tile_visit *visit)
 {
-    const pic_sampler *sampler = visit->state->sampler;
+    const pic_state *state = visit->state;
     const tile_shape *shape = &visit->place->shape;
     const field_box *box = &visit->box;
-    for (int axis = 0; axis < 3; axis++) {
-        MARTLET_TRY(sampler_field(sampler, FIELD_EX + axis, shape, box->own, box->e.along[axis]));
-        MARTLET_TRY(
-            sampler_field(sampler, FIELD_BX + axis, shape, tiling_whole_box(box->tiling), box->lagging_b.along[axis]));
-    }
-    for (int i = 0; i < visit->state->deck->species_count; i++)
+    for (int axis = 0; axis < 3; axis++)
+        MARTLET_TRY(sampler_field(state->sampler, &state->deck->fields, FIELD_EX + axis, shape,
+                                  tiling_advanced_region(box->tiling, shape), box->e.along[axis]));
+    MARTLET_TRY(load_b(visit, tiling_whole_box(box->tiling)));
+    MARTLET_TRY(load_external(visit));
+    for (int i = 0; i < state->deck->species_count; i++)
         MARTLET_TRY(load_species(visit, i));
     return MARTLET_OK;
+}
+
+/* The column that was in front starts afresh where it overlaps the new one, since their copies of B must agree. */
+martlet_status renew_front(const tile_visit *visit)
+{
+    const pic_tiling *tiling = visit->box.tiling;
+    const tile_shape *shape = &visit->place->shape;
+    int64_t from_front = tiling->tiles[0] - 1 - shape->place[0];
+    if (from_front != 1)
+        return from_front == 0 ? load_tile(visit) : MARTLET_OK;
+    box_region overlap = tiling_whole_box(tiling);
+    overlap.first = shape->size[0];
+    overlap.extent[0] -= shape->size[0];
+    MARTLET_TRY(load_b(visit, overlap));
+    return load_external(visit);
 }

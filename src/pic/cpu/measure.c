@@ -1,5 +1,6 @@
 /* Diagnostics of a tile's own nodes, in double precision. Tiles are added up in order, whichever threads did them. */
 #include "pic/cpu/state.h"
+#include "pic/rules/tile_step.h"
 
 #include <complex.h>
 #include <math.h>
@@ -10,47 +11,74 @@ static const float *component_of(const field_box *box, int component)
     return component < FIELD_BX ? box->e.along[component] : box->b.along[component - FIELD_BX];
 }
 
-/* div E - rho */
-static double residual_at(const tile_visit *visit, const double inverse_spacing[3], int node)
+double residual_at(const tile_visit *visit, int64_t node)
 {
     double residual = -(double)visit->space->sums[node][3];
     for (int axis = 0; axis < 3; axis++) {
         const float *e = visit->box.e.along[axis] + node;
-        residual += ((double)e[0] - e[-visit->box.tiling->stride[axis]]) * inverse_spacing[axis];
+        residual += ((double)e[0] - e[-visit->box.tiling->stride[axis]]) * visit->state->inverse_spacing[axis];
     }
     return residual;
 }
 
-static void invert_spacing(const pic_deck *deck, double inverse[3])
+static void measure_energy(const tile_visit *visit)
 {
-    for (int axis = 0; axis < 3; axis++)
-        inverse[axis] = 1 / deck->spacing[axis];
+    const rule_scope *scope = &visit->scope;
+    node_span own = own_span(scope);
+    double volume = deck_cell_volume(visit->state->deck);
+    double squares[FIELD_COMPONENTS] = {0};
+    FOR_EACH_NODE (own, at) {
+        bool on_wall = false;
+        for (int face = 0; scope->tile.walls && face < FACES; face++)
+            on_wall |= touches_wall(scope, face) && at[face / 2] == wall_in_box(scope, face);
+        for (int i = 0; i < FIELD_COMPONENTS; i++)
+            squares[i] += pow(component_of(&visit->box, i)[node_at(scope, at)], 2) *
+                          (on_wall ? own_volume(scope, i, at) : volume);
+    }
+    for (int i = 0; i < FIELD_COMPONENTS; i++)
+        visit->tile->sums[SUM_FIELD_ENERGY + i] = squares[i] / 2;
 }
 
-static void measure_energy_and_residual(const tile_visit *visit)
+static void measure_residual(const tile_visit *visit)
 {
-    const field_box *box = &visit->box;
-    double inverse_spacing[3];
-    invert_spacing(visit->state->deck, inverse_spacing);
-    double squares[FIELD_COMPONENTS] = {0};
+    node_span lawful = lawful_span(&visit->scope, own_span(&visit->scope));
     double sum = 0;
     double most = -INFINITY;
     double least = INFINITY;
-    FOR_EACH_ROW (box->tiling, box->own, first) {
-        for (int node = first; node < first + box->own.extent[0]; node++) {
-            for (int component = 0; component < FIELD_COMPONENTS; component++)
-                squares[component] += pow(component_of(box, component)[node], 2);
-            double residual = residual_at(visit, inverse_spacing, node);
-            sum += residual;
-            most = residual > most ? residual : most;
-            least = residual < least ? residual : least;
-        }
+    FOR_EACH_NODE (lawful, at) {
+        double residual = residual_at(visit, node_at(&visit->scope, at));
+        sum += residual;
+        most = residual > most ? residual : most;
+        least = residual < least ? residual : least;
     }
-    for (int component = 0; component < FIELD_COMPONENTS; component++)
-        visit->tile->sums[SUM_FIELD_ENERGY + component] = squares[component] / 2 * deck_cell_volume(visit->state->deck);
     visit->tile->sums[SUM_RESIDUAL] = sum;
     visit->tile->peaks[PEAK_RESIDUAL] = most;
     visit->tile->peaks[PEAK_MINUS_RESIDUAL] = -least;
+}
+
+/* Linear along each axis, between the component's own nodes. It is 0 in all tiles but the one that holds the probe. */
+static double probe_value(const tile_visit *visit, const deck_probe *probe, int component)
+{
+    const pic_deck *deck = visit->state->deck;
+    double place[3] = {0};
+    for (int axis = 0; axis < deck->dims; axis++) {
+        double cells = fmin(probe->at.values[axis] / deck->spacing[axis], nextafter((double)deck->cells[axis], 0));
+        place[axis] = cells - (double)visit->place->shape.origin[axis];
+        if (place[axis] < 0 || place[axis] >= visit->place->shape.size[axis])
+            return 0;
+        place[axis] += visit->box.tiling->guard[axis] - field_stagger(component, axis);
+    }
+    double value = 0;
+    for (int corner = 0; corner < 1 << deck->dims; corner++) {
+        int at[3];
+        double weight = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            at[axis] = (int)place[axis] + (corner >> axis & 1);
+            weight *= 1 - fabs(place[axis] - at[axis]);
+        }
+        value += weight * component_of(&visit->box, component)[node_at(&visit->scope, at)];
+    }
+    return value;
 }
 
 /* exp(-i k x) for one axis, at the tile's first cell and from each cell to the next. */
@@ -97,8 +125,12 @@ static double complex measure_mode(const tile_visit *visit, const deck_mode *mod
 void measure_fields(const tile_visit *visit)
 {
     const pic_deck *deck = visit->state->deck;
-    measure_energy_and_residual(visit);
-    double *modes = visit->tile->sums + SUM_KINETIC + deck->species_count;
+    measure_energy(visit);
+    measure_residual(visit);
+    double *probes = visit->tile->sums + sums_of(deck).probes;
+    for (int i = 0; i < FIELD_COMPONENTS * deck->probe_count; i++)
+        probes[i] = probe_value(visit, &deck->probes[i / FIELD_COMPONENTS], i % FIELD_COMPONENTS);
+    double *modes = visit->tile->sums + sums_of(deck).modes;
     for (int64_t i = 0; i < deck->history.mode_count; i++) {
         double complex amplitude = measure_mode(visit, &deck->history.modes[i]);
         modes[2 * i] = creal(amplitude);
@@ -109,14 +141,13 @@ void measure_fields(const tile_visit *visit)
 void sample_fields(const tile_visit *visit)
 {
     const field_box *box = &visit->box;
-    double inverse_spacing[3];
-    invert_spacing(visit->state->deck, inverse_spacing);
     cell_sample *sample = (cell_sample *)visit->pass->samples.host + visit->place->first_cell;
     FOR_EACH_ROW (box->tiling, box->own, first) {
         for (int node = first; node < first + box->own.extent[0]; node++, sample++) {
             for (int component = 0; component < FIELD_COMPONENTS; component++)
                 sample->field[component] = component_of(box, component)[node];
-            sample->residual = (float)residual_at(visit, inverse_spacing, node);
+            sample->shared = visit->space->sums[node][3];
+            sample->residual = (float)residual_at(visit, node);
         }
     }
 }
@@ -154,8 +185,9 @@ martlet_status cpu_read_measures(pic_state *state, pic_measures *measures)
     if (state->failure != MARTLET_OK)
         return MARTLET_FAIL(state->failure, "%s", state->failure_message);
     *measures = (pic_measures){.peaks = {[PEAK_RESIDUAL] = -INFINITY, [PEAK_MINUS_RESIDUAL] = -INFINITY}};
+    int sums = sums_of(state->deck).count;
     for (const cpu_tile *tile = state->tiles; tile < state->tiles + range_size(state->domain->numbers); tile++) {
-        for (int i = 0; i < pic_sum_count(state->deck); i++)
+        for (int i = 0; i < sums; i++)
             measures->sums[i] += tile->sums[i];
         for (int i = 0; i < PEAK_COUNT; i++)
             measures->peaks[i] = fmax(measures->peaks[i], tile->peaks[i]);

@@ -5,9 +5,10 @@
 #include "node/isa.h"
 #include "pic/cell.h"
 #include "pic/cpu/particle_list.h"
+#include "pic/measures.h"
 #include "pic/tiling.h"
 
-enum { MOST_LANES = 16, CORNERS = 8 };
+enum { CORNERS = 8, DIRECTION_GONE = DIRECTIONS };
 
 /* A node's Ex, Ey, Ez and charge density. */
 typedef float node_values __attribute__((vector_size(16)));
@@ -16,11 +17,9 @@ typedef struct {
     const pic_tiling *tiling;
     const tile_shape *shape;
     float *cells; /* CELL_FLOATS for each node of the box */
-    bool weighted;
+    species_rules species;
     bool moves, measures;
-    float first_kick, rotation, second_kick;
-    float reach[3]; /* the position units that light goes in a step */
-    float charge;   /* of a particle, apart from any weight of its own */
+    pic_moment moment;
 } push_request;
 
 /* Cache lines for the push to fetch, a few at a time, while it computes. The list is padded to a multiple of those. */
@@ -33,7 +32,7 @@ enum { PREFETCH_BATCH = 8 };
 /* The particles that have left a tile, in ascending order. Each array has room for the list, and MOST_LANES more. */
 typedef struct {
     int32_t *index;
-    int32_t *direction;   /* -1 if a NaN has sent it beyond the guards */
+    int32_t *direction;   /* -1 if a NaN has sent it beyond the guards, and DIRECTION_GONE if a wall has taken it */
     int32_t *position[3]; /* as it travels */
 } leaver_columns;
 
@@ -48,7 +47,7 @@ typedef struct {
 typedef struct {
     /* Interpolates, pushes, moves and deposits, in one pass. */
     void (*push)(const push_request *request, const particle_list *list, prefetch_list *wanted, push_outcome *outcome);
-    /* Adds the particles' weights to CORNERS floats for each cell. */
+    /* Adds the particles' weights, times the request's moment, to CORNERS floats for each cell. */
     void (*deposit_weights)(const push_request *request, const particle_list *list, float *corners);
 } particle_kernels;
 
@@ -56,11 +55,6 @@ typedef struct {
 typedef struct {
     float *along[3];
 } field_arrays;
-
-static inline int64_t field_pitch(const pic_tiling *tiling)
-{
-    return round_up(tiling->box_nodes, MOST_LANES) + MOST_LANES;
-}
 
 /* One tile's fields while it is being worked on. */
 typedef struct {
@@ -74,7 +68,8 @@ typedef struct {
 
 /* What goes into a tile's contribution besides its own E. The arrays may be NULL, and are left zero. */
 typedef struct {
-    bool steps; /* adds dt curl lagging_b */
+    bool steps;   /* adds dt curl lagging_b */
+    bool by_rows; /* the currents are those of quadratic shapes */
     float *cells;
     float current_scale[3];
     float *edges; /* room for each of a cell's currents as a field, with a layer of zeros before each */
@@ -95,12 +90,14 @@ typedef struct {
     /* b = lagging_b - before * dt curl E; and then, if it steps, lagging_b = b - dt curl E / 2. */
     void (*advance_b)(const field_box *box, float before, bool steps);
     void (*make_interpolators)(const field_box *box, float *cells);
+    void (*make_rows)(const field_box *box, float *cells); /* for quadratic shapes */
     /* Adds the weights of the cells around each node to `density`, and leaves them zero. */
-    void (*collect_weights)(const pic_tiling *tiling, float *corners, float scale, float *density);
+    void (*collect_weights)(const pic_tiling *tiling, bool by_rows, float *corners, float scale, float *density);
     void (*publish)(const field_box *box, const field_sources *sources, node_values *out);
 } field_kernels;
 
-ISA_DECLARE(particle_kernels, pic_particle_kernels);
+ISA_DECLARE(particle_kernels, pic_linear_kernels);
+ISA_DECLARE(particle_kernels, pic_quadratic_kernels);
 ISA_DECLARE(field_kernels, pic_field_kernels);
 
 #endif

@@ -25,7 +25,8 @@ static void add_contribution(const tile_visit *visit, const tile_source *source)
     }
 }
 
-/* Along an axis that the tile spans alone, adds each guard layer to the layer that it stands for, and copies back. */
+/* Along a periodic axis that the tile spans alone, adds each guard layer to the layer that it stands for, and copies
+ * back. */
 static void wrap_onto_itself(const pic_tiling *tiling, int axis, int size, node_values *sums)
 {
     box_region layer = tiling_whole_box(tiling);
@@ -52,7 +53,7 @@ void gather_field(const tile_visit *visit)
     for (int direction = 0; direction < DIRECTIONS; direction++)
         add_contribution(visit, &visit->place->sources[direction]);
     for (int axis = 0; axis < tiling->dims; axis++)
-        if (tiling->tiles[axis] == 1)
+        if (tiling_wraps(tiling, axis))
             wrap_onto_itself(tiling, axis, visit->place->shape.size[axis], visit->space->sums);
     visit->state->on_fields->split_components(&visit->box, visit->space->sums);
 }
@@ -116,7 +117,7 @@ static martlet_status publish_leavers(const tile_visit *visit, int species, cons
 {
     int columns = pool_of(visit->state, species)->columns;
     int64_t *starts = visit->output->starts + (int64_t)species * DIRECTIONS;
-    int64_t next[DIRECTIONS] = {0};
+    int64_t next[DIRECTION_GONE + 1] = {0};
     MARTLET_TRY(
         MEMORY_GROW(visit->output->rows, &visit->output->row_room, starts[0] + outcome->leaver_count * columns));
     for (int64_t i = 0; i < outcome->leaver_count; i++) {
@@ -129,6 +130,7 @@ static martlet_status publish_leavers(const tile_visit *visit, int species, cons
         starts[direction + 1] = starts[direction] + next[direction] * columns;
         next[direction] = starts[direction];
     }
+    next[DIRECTION_GONE] = starts[DIRECTIONS]; /* past the end, where nobody looks */
     WITH_CONSTANT_COLUMNS(columns, copy_leavers, &visit->tile->species[species], outcome, visit->box.tiling->dims, next,
                           visit->output->rows);
     return MARTLET_OK;

@@ -96,3 +96,9 @@ void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, 
         push(&pool->free_chunks, list->chunks[--list->chunks_held]);
     pthread_mutex_unlock(&pool->lock);
 }
+
+void list_clear(particle_list *list, chunk_pool *pool)
+{
+    list->count = 0;
+    list_remove(list, pool, NULL, 0);
+}

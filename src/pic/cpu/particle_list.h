@@ -34,12 +34,20 @@ typedef struct {
     ((columns) == 4   ? function(__VA_ARGS__, 4)      \
      : (columns) == 5 ? function(__VA_ARGS__, 5)      \
      : (columns) == 6 ? function(__VA_ARGS__, 6)      \
-                      : function(__VA_ARGS__, 7))
+     : (columns) == 7 ? function(__VA_ARGS__, 7)      \
+     : (columns) == 8 ? function(__VA_ARGS__, 8)      \
+                      : function(__VA_ARGS__, 9))
 
 /* The first column of a particle. The others follow, CHUNK words apart. */
 static inline particle_word *list_at(const particle_list *list, int64_t index)
 {
     return list->chunks[(uint64_t)index / CHUNK] + (uint64_t)index % CHUNK;
+}
+
+static inline double stored_weight(const pic_deck *deck, int species, const particle_word *stored)
+{
+    const deck_species *kind = &deck->species[species];
+    return species_is_weighted(kind) ? stored[(int64_t)(deck->dims + 3) * CHUNK].value : species_weight(kind);
 }
 
 /* Makes room for `count` particles in all. The chunks are taken together, so no other thread's come between them. */
@@ -48,6 +56,8 @@ martlet_status list_reserve(particle_list *list, chunk_pool *pool, int64_t count
 /* Takes `count` rows that are `pitch` words apart, adding `shift` to their first three columns as positions. */
 martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
                            const uint32_t shift[3]);
+
+void list_clear(particle_list *list, chunk_pool *pool);
 
 /* Fills each hole from the end. The indices must be in ascending order. */
 void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, int64_t count);

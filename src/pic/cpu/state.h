@@ -5,6 +5,10 @@
 #include "node/cpu_device.h"
 #include "pic/cpu/microkernels.h"
 #include "pic/kernels.h"
+#include "pic/rules/host.h"
+
+#include "pic/rules/chance.h"
+#include "pic/rules/scope.h"
 
 /* What a tile offers its neighbours after a pass. It has two, so that they can read one while it writes the other. */
 typedef struct {
@@ -18,9 +22,12 @@ typedef struct {
 
 typedef struct {
     publication published[2];
+    tile_frame frame;
     float *lagging_b; /* half a step behind E */
+    float *external;  /* E and then B, if the deck has any */
+    float *memories;  /* of a PML, if the frame has one */
     particle_list *species;
-    double *sums, peaks[PEAK_COUNT];
+    double *sums, *tallies, peaks[PEAK_COUNT], seconds;
     uint64_t checksum;
 } cpu_tile;
 
@@ -28,14 +35,17 @@ typedef struct {
 typedef struct {
     _Alignas(CACHE_LINE) memory_block memory;
     node_values *sums;
-    field_arrays e, b;
+    node_values *flows;  /* zero between tiles */
+    float *e, *b, *felt; /* the last is both, with the external fields */
     float *cells, *edges, *corners, *density;
     int32_t *coordinates[3];
     const void **lines; /* room for prefetch_room */
     prefetch_list wanted;
-    int32_t *leavers;
-    int64_t leaver_room;
+    int32_t *indices; /* of the leavers, or for collisions */
+    int64_t index_room;
 } tile_workspace;
+
+enum { POOLS = 4 }; /* for species with and without weights, and IDs */
 
 struct pic_state {
     compute_device *device;
@@ -44,10 +54,14 @@ struct pic_state {
     const pic_deck *deck;
     const pic_domain *domain;
     const pic_sampler *sampler;
+    const pic_rulebook *rulebook;
+    double inverse_spacing[3];
+    range numbers; /* of the tiles below */
+    int64_t passes;
 
     memory_block storage; /* all of the tiles that has a fixed size */
     cpu_tile *tiles;
-    chunk_pool pools[2]; /* for species without weights, and with */
+    chunk_pool pools[POOLS];
     tile_workspace *workspaces;
     peer_messages *incoming; /* for each peer */
 
@@ -58,13 +72,13 @@ struct pic_state {
 
 double cpu_state_bytes(const compute_device *device, const pic_deck *deck, const pic_tiling *tiling,
                        const pic_census *census);
-martlet_status cpu_state_create(compute_device *device, const pic_deck *deck, const pic_domain *domain,
-                                const pic_sampler *sampler, pic_state **state);
+martlet_status cpu_state_create(compute_device *device, pic_problem problem, pic_state **state);
+martlet_status cpu_follow_domain(pic_state *state);
 void cpu_state_destroy(pic_state *state);
 
 static inline chunk_pool *pool_of(pic_state *state, int species)
 {
-    return &state->pools[species_is_weighted(&state->deck->species[species])];
+    return &state->pools[particle_columns(state->deck, species) - state->deck->dims - 3];
 }
 
 static inline field_arrays field_arrays_at(float *first, const pic_tiling *tiling)
@@ -81,6 +95,7 @@ typedef struct {
     publication *output;
     tile_workspace *space;
     field_box box;
+    rule_scope scope;
 } tile_visit;
 
 static inline const publication *last_publication(const tile_visit *visit, int32_t tile)
@@ -90,6 +105,33 @@ static inline const publication *last_publication(const tile_visit *visit, int32
 
 /* pass.c */
 device_event cpu_run_pass(pic_state *state, const pic_pass *pass, range tiles, device_order order);
+void note_failure(pic_state *state, martlet_status status);
+
+/* particle_stage.c */
+typedef struct {
+    bool moved, weighed; /* whether the workspace has currents, and a density */
+} particles_done;
+
+particles_done pass_particles(const tile_visit *visit);
+
+/* field_stages.c */
+void advance_fields(const tile_visit *visit);
+void make_interpolators(const tile_visit *visit);
+void publish_field(const tile_visit *visit, particles_done done);
+
+/* strays.c and collide.c. A visit's streams of chance depend on its tile and step, and on nothing else. */
+chance visit_chance(const tile_visit *visit, int purpose);
+void turn_strays(const tile_visit *visit, int index, const push_outcome *outcome);
+martlet_status collide_particles(const tile_visit *visit);
+
+/* clean.c */
+void clean_field(const tile_visit *visit);
+void share_div_b(const tile_visit *visit);
+
+/* image.c */
+int64_t cpu_read_particles(pic_state *state, int tile, int species, particle_word *rows);
+int64_t cpu_save_tile(pic_state *state, int index, void *image);
+martlet_status cpu_restore_tile(pic_state *state, int index, const void *image, int64_t bytes);
 
 /* prefetch.c: lists what the tile's later stages, and the start of the thread's likely next tile, will touch. */
 static inline int64_t prefetch_room(const pic_tiling *tiling)
@@ -100,6 +142,7 @@ void list_prefetches(const tile_visit *visit, int32_t next_tile);
 
 /* load.c */
 martlet_status load_tile(const tile_visit *visit);
+martlet_status renew_front(const tile_visit *visit);
 
 /* neighbours.c */
 void gather_field(const tile_visit *visit);
@@ -112,6 +155,7 @@ int64_t cpu_outgoing_bytes(pic_state *state, const pic_pass *pass, int peer);
 int64_t cpu_incoming_bytes(pic_state *state, int peer, device_buffer fields);
 
 /* measure.c */
+double residual_at(const tile_visit *visit, int64_t node); /* div E, less what was shared */
 void measure_fields(const tile_visit *visit);
 void sample_fields(const tile_visit *visit);
 uint64_t tile_checksum(const tile_visit *visit);

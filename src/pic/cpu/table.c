@@ -6,14 +6,13 @@ static void accept_messages(pic_state *state, int peer, peer_messages messages)
     state->incoming[peer] = messages;
 }
 
-static int64_t read_particles(pic_state *state, int tile, int species, particle_word *rows)
+/* The rank's threads work on as many tiles at once. */
+static void take_seconds(pic_state *state, double *seconds)
 {
-    const particle_list *list = &state->tiles[tile].species[species];
-    int columns = pool_of(state, species)->columns;
-    for (int64_t i = 0; rows && i < list->count; i++)
-        for (int64_t column = 0; column < columns; column++)
-            rows[i * columns + column] = list_at(list, i)[column * CHUNK];
-    return list->count;
+    for (int64_t t = 0; t < range_size(state->numbers); t++) {
+        seconds[t] = state->tiles[t].seconds / cpu_device_options(state->device)->threads;
+        state->tiles[t].seconds = 0;
+    }
 }
 
 const pic_kernels pic_cpu_kernels = {
@@ -26,5 +25,9 @@ const pic_kernels pic_cpu_kernels = {
     .incoming_bytes = cpu_incoming_bytes,
     .accept = accept_messages,
     .read_measures = cpu_read_measures,
-    .read_particles = read_particles,
+    .read_particles = cpu_read_particles,
+    .take_seconds = take_seconds,
+    .save_tile = cpu_save_tile,
+    .restore_tile = cpu_restore_tile,
+    .follow_domain = cpu_follow_domain,
 };

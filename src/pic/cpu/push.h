@@ -1,7 +1,12 @@
 /*
- * The particle pass. Compiled once for each instruction set. A chunk goes through several short loops, so that the
- * processor can overlap many vectors of each.
+ * The particle pass. A chunk goes through several short loops, so that the processor can overlap many vectors of each.
+ *
+ * A shape's source defines gather_fields, scatter_currents and scatter_weight before it includes this; and
+ * SHAPE_OFFSET, by which positions are lowered during the pass so that the shape's pieces meet on cells' faces.
  */
+#ifndef MARTLET_PIC_CPU_PUSH_H
+#define MARTLET_PIC_CPU_PUSH_H
+
 #include "pic/cpu/crossings.h"
 
 /* Each of three loops fetches a third of the next chunk, a little for each vector. */
@@ -20,18 +25,11 @@ SIMD_INLINE void interpolate(const push_request *request, const chunk_view *chun
 {
     for (int64_t v = 0; v < chunk->vectors; v++) {
         prefetch_third(next, 0, v, dims);
-        const uint32_t *offsets = (const uint32_t *)&notes->offsets[v];
-        floats record[CELL_FLOATS];
-        records_load(request->cells, offsets, 8, record);
-        if (dims > 1)
-            records_load(request->cells + 8, offsets, 8, record + 8);
-        if (dims > 2)
-            records_load(request->cells + CELL_LAST_QUAD, offsets, 4, record + CELL_LAST_QUAD);
         words position[3];
         floats at[3];
         load_position(chunk, v, dims, position);
         place_in_cell(position, dims, at);
-        interpolate_fields(dims, record, at, notes->e[v], notes->b[v]);
+        gather_fields(request, (const uint32_t *)&notes->offsets[v], at, dims, notes->e[v], notes->b[v]);
     }
 }
 
@@ -40,9 +38,9 @@ SIMD_INLINE double sum_kinetic(const push_request *request, const chunk_view *ch
     floats sum = {0};
     for (int64_t v = 0; v < chunk->vectors; v++) {
         floats u[3] = {chunk->momentum[0][v], chunk->momentum[1][v], chunk->momentum[2][v]};
-        kick(u, notes->e[v], request->first_kick);
+        kick(u, notes->e[v], request->species.first_kick);
         floats energy = kinetic_energy(u);
-        sum += floats_where(live_lanes(chunk, v), request->weighted ? energy * chunk->weight[v] : energy);
+        sum += floats_where(live_lanes(chunk, v), request->species.weighted ? energy * chunk->weight[v] : energy);
     }
     return floats_sum(sum);
 }
@@ -58,15 +56,15 @@ SIMD_INLINE void prefetch_batch(prefetch_list *wanted, int64_t v)
 }
 
 SIMD_INLINE void accelerate(const push_request *request, const chunk_view *chunk, const particle_word *next,
-                            prefetch_list *wanted, int dims, chunk_notes *notes)
+                            prefetch_list *wanted, bool by_mean, int dims, chunk_notes *notes)
 {
     for (int64_t v = 0; v < chunk->vectors; v++) {
         prefetch_third(next, 1, v, dims);
         prefetch_batch(wanted, v);
         floats u[3] = {chunk->momentum[0][v], chunk->momentum[1][v], chunk->momentum[2][v]};
-        kick(u, notes->e[v], request->first_kick);
-        rotate(u, notes->b[v], request->rotation);
-        kick(u, notes->e[v], request->second_kick);
+        kick(u, notes->e[v], request->species.first_kick);
+        rotate(u, notes->b[v], request->species.rotation, by_mean);
+        kick(u, notes->e[v], request->species.second_kick);
         EACH_AXIS (axis, 3)
             chunk->momentum[axis][v] = u[axis];
     }
@@ -81,7 +79,7 @@ SIMD_INLINE void move(const push_request *request, const chunk_view *chunk, int 
         floats slowness = 1 / lorentz_factor(u);
         words changed = {0};
         EACH_AXIS (axis, 3) {
-            floats distance = floats_where(live_lanes(chunk, v), u[axis] * request->reach[axis] * slowness);
+            floats distance = floats_where(live_lanes(chunk, v), u[axis] * request->species.reach[axis] * slowness);
             if (axis < dims) {
                 ints step = floats_round(distance);
                 words start = notes->start[v][axis] = chunk->position[axis][v];
@@ -102,8 +100,28 @@ SIMD_INLINE void deposit_first_segments(const push_request *request, const chunk
 {
     for (int64_t v = 0; v < chunk->vectors; v++) {
         prefetch_third(next, 2, v, dims);
-        floats charge = request->weighted ? request->charge * chunk->weight[v] : (floats){0} + request->charge;
+        floats charge = request->species.weighted ? request->species.charge * chunk->weight[v]
+                                                  : (floats){0} + request->species.charge;
         deposit_segment(request, &notes->offsets[v], notes->start[v], notes->move[v], 1, charge, dims);
+    }
+}
+
+SIMD_INLINE void offset_positions(const chunk_view *chunk, int32_t offset, int dims)
+{
+    for (int64_t v = 0; offset != 0 && v < chunk->vectors; v++)
+        EACH_AXIS (axis, dims)
+            chunk->position[axis][v] += (uint32_t)offset;
+}
+
+/* With an offset, a particle can leave its tile without crossing a face, so all are looked at. */
+SIMD_INLINE void undo_offset(const push_request *request, const chunk_view *chunk, int dims, push_outcome *outcome)
+{
+    offset_positions(chunk, SHAPE_OFFSET, dims);
+    for (int64_t v = 0; SHAPE_OFFSET != 0 && request->moves && v < chunk->vectors; v++) {
+        words end[3];
+        load_position(chunk, v, dims, end);
+        note_leavers(request, end, lane_numbers() + (int32_t)(chunk->first + v * FLOAT_LANES), live_lanes(chunk, v),
+                     dims, outcome);
     }
 }
 
@@ -121,19 +139,36 @@ SIMD_INLINE void push_in(const push_request *given, const particle_list *list, p
     for (int64_t c = 0; c < chunks; c++) {
         chunk_view chunk = view_chunk(list, c, dims);
         const particle_word *next = list->chunks[min64(c + 1, chunks - 1)];
+        offset_positions(&chunk, -SHAPE_OFFSET, dims);
         find_cells(&tiling, &chunk, CELL_FLOATS, false, dims, notes.offsets);
         interpolate(&request, &chunk, next, dims, &notes);
         if (request.measures)
             outcome->kinetic += sum_kinetic(&request, &chunk, &notes);
-        if (!request.moves)
-            continue;
-        accelerate(&request, &chunk, next, wanted, dims, &notes);
-        move(&request, &chunk, dims, &notes);
-        queue_crossings(&request, &chunk, dims, &notes, &queue);
-        deposit_first_segments(&request, &chunk, next, dims, &notes);
-        if (queue.count > CHUNK || c == chunks - 1)
-            drain_queue(&request, &queue, dims, outcome);
+        if (request.moves) {
+            if (request.species.turns_by_mean)
+                accelerate(&request, &chunk, next, wanted, true, dims, &notes);
+            else
+                accelerate(&request, &chunk, next, wanted, false, dims, &notes);
+            move(&request, &chunk, dims, &notes);
+            queue_crossings(&request, &chunk, dims, &notes, &queue);
+            deposit_first_segments(&request, &chunk, next, dims, &notes);
+            if (queue.count > CHUNK || c == chunks - 1)
+                drain_queue(&request, &queue, dims, outcome);
+        }
+        undo_offset(&request, &chunk, dims, outcome);
     }
+}
+
+SIMD_INLINE floats moment_of(const push_request *request, const chunk_view *chunk, int64_t v)
+{
+    floats u[3] = {chunk->momentum[0][v], chunk->momentum[1][v], chunk->momentum[2][v]};
+    floats value = request->species.weighted ? chunk->weight[v] : (floats){0} + 1;
+    if (request->moment.momentum != MOMENT_NONE)
+        value *= request->moment.momentum == MOMENT_ENERGY ? kinetic_energy(u)
+                                                           : chunk->momentum[request->moment.momentum][v];
+    if (request->moment.velocity != MOMENT_NONE)
+        value *= chunk->momentum[request->moment.velocity][v] / lorentz_factor(u);
+    return floats_where(live_lanes(chunk, v), value);
 }
 
 SIMD_INLINE void deposit_weights_in(const push_request *request, const particle_list *list, float *corners, int dims)
@@ -141,18 +176,17 @@ SIMD_INLINE void deposit_weights_in(const push_request *request, const particle_
     for (int64_t c = 0; c < ceil_div(list->count, CHUNK); c++) {
         chunk_view chunk = view_chunk(list, c, dims);
         words offsets[VECTORS];
+        offset_positions(&chunk, -SHAPE_OFFSET, dims);
         find_cells(request->tiling, &chunk, CORNERS, true, dims, offsets);
         for (int64_t v = 0; v < chunk.vectors; v++) {
             words position[3];
             floats at[3];
-            floats weights[12];
             load_position(&chunk, v, dims, position);
             place_in_cell(position, dims, at);
-            corner_weights(at,
-                           floats_where(live_lanes(&chunk, v), request->weighted ? chunk.weight[v] : (floats){0} + 1),
-                           weights);
-            records_add(corners, (const uint32_t *)&offsets[v], CORNERS, weights);
+            scatter_weight(request->tiling, corners, (const uint32_t *)&offsets[v], at, moment_of(request, &chunk, v),
+                           dims);
         }
+        offset_positions(&chunk, SHAPE_OFFSET, dims);
     }
 }
 
@@ -171,4 +205,4 @@ static void deposit_weights(const push_request *request, const particle_list *li
     WITH_CONSTANT_DIMS(request->tiling->dims, deposit_weights_in, request, list, corners);
 }
 
-const particle_kernels ISA_NAMED(pic_particle_kernels) = {push, deposit_weights};
+#endif

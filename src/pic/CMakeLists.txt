@@ -1,0 +1,20 @@
+# The schedule knows no device and no file, and is built without OpenMP.
+add_library(martlet_pic STATIC
+    balance.c census.c deck.c deck_keys.c deck_output.c deck_rules.c deck_walls.c domain.c exchange.c gauss.c lasers.c
+    momenta.c partition.c pencils.c plan.c quiet_start.c rulebook.c sampler.c simulation.c start.c tiling.c upkeep.c)
+target_include_directories(martlet_pic PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(martlet_pic PUBLIC martlet_node PRIVATE PkgConfig::KISSFFT)
+
+add_library(martlet_pic_cpu STATIC
+    cpu/clean.c cpu/collide.c cpu/field_stages.c cpu/image.c cpu/load.c cpu/measure.c cpu/messages.c cpu/neighbours.c
+    cpu/particle_list.c cpu/particle_stage.c cpu/pass.c cpu/prefetch.c cpu/state.c cpu/strays.c cpu/table.c)
+martlet_add_kernels(martlet_pic_cpu cpu/field_kernels.c cpu/linear_kernels.c cpu/quadratic_kernels.c)
+# Ranks on different processors must round their copies of a guard node alike, and not all can fuse.
+set_source_files_properties(cpu/clean.c cpu/field_kernels.c cpu/field_stages.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
+
+add_library(martlet_pic_output STATIC
+    output/checkpoint_file.c output/checkpoint_read.c output/checkpoint_write.c output/h5.c output/histogram.c
+    output/history.c output/mesh_reader.c output/openpmd.c output/openpmd_meshes.c output/openpmd_particles.c
+    output/run_folder.c output/selection.c output/table.c)
+target_link_libraries(martlet_pic_output PUBLIC martlet_pic PRIVATE PkgConfig::HDF5 PkgConfig::XXHASH)

@@ -1,0 +1,13 @@
+/* A step as a file of openPMD 1.1, with the ED-PIC extension. */
+#ifndef MARTLET_PIC_OUTPUT_OPENPMD_H
+#define MARTLET_PIC_OUTPUT_OPENPMD_H
+
+#include "pic/simulation.h"
+
+/* Call it before MPI starts. HDF5 then does not tidy up as the program ends, where it crashes if a disk was full. */
+void openpmd_prepare(void);
+
+/* Collective, on a settled simulation. FOLDER/openpmd/data_STEP.h5 appears only when it is whole. */
+martlet_status openpmd_write(pic_simulation *simulation, const char *folder);
+
+#endif
