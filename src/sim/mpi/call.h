@@ -12,12 +12,25 @@ typedef struct {
 int error_raise(mpi_comm *comm, int code) __attribute__((cold));
 _Noreturn void call_refuse(void);
 
-static inline mpi_call call_begin(const char *name, bool needs_init)
+static inline mpi_call call_admit(bool needs_init)
 {
-    rank_enter(name);
     if (needs_init && (!this_process() || process_is_finalized(this_process())))
         call_refuse();
     return (mpi_call){0};
+}
+
+static inline mpi_call call_begin(const char *name, bool needs_init)
+{
+    rank_enter(name);
+    return call_admit(needs_init);
+}
+
+/* A look-up costs what it would in a real library, and far less than stopping the watch, so it counts as compute. */
+static inline mpi_call query_begin(const char *name)
+{
+    if (running_rank->call_depth == 0)
+        running_rank->call = name;
+    return call_admit(true);
 }
 
 static inline void call_end(const mpi_call *call)
@@ -46,7 +59,8 @@ static inline int int_or_undefined(int64_t value)
     return value <= INT32_MAX ? (int)value : MPI_UNDEFINED;
 }
 
-/* A function starts with one of these three, which declare `call`. */
+/* A function starts with one of these, which declare `call`. */
+#define ENTER_QUERY() mpi_call call = query_begin(__func__)
 #define ENTER_ANY_TIME() mpi_call call __attribute__((cleanup(call_end), unused)) = call_begin(__func__, false)
 #define ENTER() mpi_call call __attribute__((cleanup(call_end), unused)) = call_begin(__func__, true)
 #define ENTER_COMM(handle) \

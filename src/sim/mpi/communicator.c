@@ -71,14 +71,16 @@ uint64_t comm_new_context(void)
 
 int MPI_Comm_rank(MPI_Comm comm, int *rank)
 {
-    ENTER_COMM(comm);
+    ENTER_QUERY();
+    CHECK(comm_find(comm, &call.comm));
     GIVE(rank, call.comm->local.rank);
     return MPI_SUCCESS;
 }
 
 int MPI_Comm_size(MPI_Comm comm, int *size)
 {
-    ENTER_COMM(comm);
+    ENTER_QUERY();
+    CHECK(comm_find(comm, &call.comm));
     GIVE(size, call.comm->local.size);
     return MPI_SUCCESS;
 }

@@ -50,7 +50,7 @@ static int find_type(const MPI_Status *status, MPI_Datatype datatype, mpi_type *
 
 int MPI_Get_count(const MPI_Status *status, MPI_Datatype datatype, int *count)
 {
-    ENTER();
+    ENTER_QUERY();
     mpi_type *type;
     CHECK(find_type(status, datatype, &type));
     int64_t whole = type->size ? status->martlet_bytes / type->size : 0;

@@ -3,7 +3,7 @@
 #include "sim/mpi/datatype.h"
 
 #define ENTER_TYPE(handle) \
-    ENTER();               \
+    ENTER_QUERY();         \
     mpi_type *type;        \
     CHECK(type_find(handle, &type))
 
@@ -91,20 +91,18 @@ int MPI_Type_get_contents(MPI_Datatype datatype, int max_integers, int max_addre
 
 int MPI_Get_address(const void *location, MPI_Aint *address)
 {
-    ENTER();
+    ENTER_QUERY();
     GIVE(address, (MPI_Aint)location);
     return MPI_SUCCESS;
 }
 
 MPI_Aint MPI_Aint_add(MPI_Aint base, MPI_Aint disp)
 {
-    ENTER_ANY_TIME();
     return base + disp;
 }
 
 MPI_Aint MPI_Aint_diff(MPI_Aint addr1, MPI_Aint addr2)
 {
-    ENTER_ANY_TIME();
     return addr1 - addr2;
 }
 
