@@ -118,6 +118,7 @@ static void check_flood(void)
     MPI_Win_attach(window, &pair[1], sizeof *pair);
     MPI_Win_attach(window, &pair[0], sizeof *pair);
     MPI_Get_address(pair, &address);
+    MPI_Sendrecv_replace(&address, 1, MPI_AINT, previous, 0, next, 0, WORLD, MPI_STATUS_IGNORE);
     MPI_Win_fence(0, window);
     for (int i = 0; i < 500; i++)
         MPI_Accumulate((int[]){1, 2}, 2, MPI_INT, next, address, 2, MPI_INT, MPI_SUM, window);
