@@ -31,16 +31,20 @@ typedef struct {
 
 typedef struct {
     sim_time busy, last_end;
-    sim_time awake_at, quiet_since; /* the second, once it has no users */
-    uint32_t far_end;
-    uint32_t routed; /* its flows, started or not */
-    uint32_t users;  /* those that keep it awake */
 } port_record;
+
+typedef struct {
+    sim_time awake_at, quiet_since; /* the second, once it has no users */
+    uint32_t users;                 /* the flows that keep it awake */
+} link_activity;
 
 static struct {
     network_fabric is;
     max_min shares;
     port_record *ports;
+    uint32_t *far_ends;
+    uint32_t *routed;        /* each port's flows, started or not; NULL if there are no choices to make by it */
+    link_activity *activity; /* NULL unless gaps are watched */
     object_pool flows;
     uint32_t live;
     min_heap events;
@@ -86,8 +90,8 @@ static sim_time wake_links(const uint32_t *path, uint32_t length, sim_time now, 
 {
     sim_time ready = now;
     *stamp = net.is.has_budget ? budget_leave(topology_sending_node(net.is.topology, path[0]), now) : 0;
-    for (uint32_t i = 1; net.is.watches_gaps && i + 1 < length; i++) {
-        port_record *link = &net.ports[path[i]];
+    for (uint32_t i = 1; i + 1 < length; i++) {
+        link_activity *link = &net.activity[path[i]];
         sim_time delay = 0;
         if (link->users == 0 && link->quiet_since < now) {
             delay = link_wake(path[i], (range){link->quiet_since, now});
@@ -103,7 +107,8 @@ static sim_time wake_links(const uint32_t *path, uint32_t length, sim_time now, 
 
 static void start(flow *it, sim_time now)
 {
-    sim_time ready = it->stage == FLOW_SENT ? wake_links(it->share.path, it->share.length, now, 1, &it->stamp) : now;
+    sim_time ready =
+        net.activity && it->stage == FLOW_SENT ? wake_links(it->share.path, it->share.length, now, 1, &it->stamp) : now;
     it->stamped_at = now;
     it->stage = ready > now ? FLOW_WAKING : FLOW_RUNNING;
     if (it->stage == FLOW_WAKING) {
@@ -126,6 +131,17 @@ static void release(flow *it)
     pool_free(&net.flows, number_of(it));
 }
 
+static void leave_route(const uint32_t *path, uint32_t length, sim_time now)
+{
+    for (uint32_t i = 0; net.routed && i < length; i++)
+        net.routed[path[i]]--;
+    for (uint32_t i = 1; net.activity && i + 1 < length; i++) {
+        link_activity *link = &net.activity[path[i]];
+        link->quiet_since = max64(link->quiet_since, now);
+        link->users--;
+    }
+}
+
 static void end(flow *it, sim_time now)
 {
     const uint32_t *path = it->share.path;
@@ -136,10 +152,8 @@ static void end(flow *it, sim_time now)
         port_record *port = &net.ports[path[i]];
         port->busy += time_from_picoseconds((double)it->wire_bytes / link->capacity);
         port->last_end = now;
-        port->quiet_since = max64(port->quiet_since, now);
-        port->routed--;
-        port->users -= port->users > 0;
     }
+    leave_route(path, it->share.length, now);
     net.last_change = now;
     max_min_remove(&net.shares, &it->share);
     if (it->leaving_ticket)
@@ -207,7 +221,7 @@ static void run(int64_t tick)
 
 static int64_t load_of(uint32_t port)
 {
-    return net.ports[port].routed;
+    return net.routed[port];
 }
 
 static bool has_room(const route_query *query, route_step step)
@@ -229,7 +243,7 @@ static void find_route(const network_message *message)
                          load_of,
                          .has_room = has_room};
     net.route.count = 0;
-    while ((query.router = net.ports[port].far_end) != NO_ROUTER) {
+    while ((query.router = net.far_ends[port]) != NO_ROUTER) {
         LIST_ADD(net.route, port);
         port = topology->steer ? topology->steer(topology, &query).port
                                : topology->route(topology, query.router, query.address).port;
@@ -244,7 +258,7 @@ static void send_without_bytes(const network_message *message, sim_time now)
     if (message->leaving_ticket)
         net.is.listener.left(message->leaving_ticket, now);
     delay_stamp stamp = 0;
-    sim_time ready = wake_links(net.route.at, net.route.count, now, 0, &stamp);
+    sim_time ready = net.activity ? wake_links(net.route.at, net.route.count, now, 0, &stamp) : now;
     if (net.is.has_budget)
         budget_arrive(message->to, stamp, now);
     net.is.listener.arrived(message->ticket, message->to, ready + (hops + 1) * net.is.latency);
@@ -263,8 +277,8 @@ static void send_message(const network_message *message, sim_time now)
     *it = (flow){.bytes_left = (double)wire_bytes, .wire_bytes = wire_bytes, message->ticket, message->leaving_ticket};
     uint32_t *path = length <= SHORT_PATH ? it->short_path : zeros_or_halt(length, sizeof *path);
     it->share = (shared_flow){.length = length, .path = __builtin_memcpy(path, net.route.at, length * sizeof *path)};
-    for (uint32_t i = 0; i < length; i++)
-        net.ports[path[i]].routed++;
+    for (uint32_t i = 0; net.routed && i < length; i++)
+        net.routed[path[i]]++;
     net.live++;
     net.hops += fabric_packets(&net.is, message->bytes) * (length - 2);
     plan_event(it, now + net.is.latency);
@@ -276,11 +290,16 @@ static void open_model(const network_fabric *fabric)
     net.is = *fabric;
     net.repair_at = net.first_start = NEVER;
     net.ports = zeros_or_halt(topology_ports(topology), sizeof *net.ports);
+    net.far_ends = zeros_or_halt(topology_ports(topology), sizeof *net.far_ends);
+    if (topology->steer || topology->interfaces > 1)
+        net.routed = zeros_or_halt(topology_ports(topology), sizeof *net.routed);
+    if (fabric->watches_gaps)
+        net.activity = zeros_or_halt(topology_links(topology), sizeof *net.activity);
     net.shares.links = zeros_or_halt(topology_ports(topology), sizeof *net.shares.links);
     for (uint32_t port = 0; port < topology_ports(topology); port++) {
         double node_pace = port < topology_port_out_of(topology, 0, 0) ? fabric->receiving_pace : fabric->sending_pace;
         net.shares.links[port].capacity = 1 / (port < topology_links(topology) ? fabric->link_pace : node_pace);
-        net.ports[port].far_end = topology_far_end(topology, port);
+        net.far_ends[port] = topology_far_end(topology, port);
     }
     pool_open(&net.flows, sizeof(flow), UINT32_MAX);
 }
@@ -293,6 +312,9 @@ static void close_model(void)
     max_min_close(&net.shares, topology_ports(net.is.topology));
     pool_close(&net.flows);
     free(net.ports);
+    free(net.far_ends);
+    free(net.routed);
+    free(net.activity);
     free(net.events.at);
     free(net.route.at);
     net = (__typeof__(net)){0};
@@ -305,7 +327,7 @@ static sim_time busy_time(uint32_t port)
 
 static sim_time quiet_since(uint32_t link)
 {
-    return net.ports[link].users > 0 ? NEVER : net.ports[link].quiet_since;
+    return net.activity[link].users > 0 ? NEVER : net.activity[link].quiet_since;
 }
 
 static int64_t packet_hops(void)
