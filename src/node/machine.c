@@ -135,6 +135,7 @@ static const script_field algorithm_fields[] = {
 static const script_field mpi_fields[] = {
     {SIZE(machine_mpi, eager_limit, 0, 1e18)},
     {TIME(machine_mpi, receive_overhead, 0, 1)},
+    {TIME(machine_mpi, rendezvous_overhead, 0, 1)},
     {TIME(machine_mpi, poll, 1e-9, 1)},
     {RATE(machine_mpi, copy)},
     {RATE(machine_mpi, reduce)},

@@ -126,7 +126,7 @@ typedef struct {
 
 typedef struct {
     int line;
-    double eager_limit, receive_overhead, poll;
+    double eager_limit, receive_overhead, rendezvous_overhead, poll;
     double copy, reduce; /* bytes a second; 0 makes them free */
     machine_path within_node;
     collective_algorithm algorithms[COLLECTIVE_COUNT];

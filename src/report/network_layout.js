@@ -20,6 +20,11 @@ function panelGrid(count, width, height, aspect) {
   return panel => [panel % columns * width, Math.floor(panel / columns) * height];
 }
 
+function panelLabels(length, corner, room, nameOf) {
+  return Array.from({length}, (_, panel) => (
+    {text: nameOf(panel), x: corner(panel)[0] - 0.5, y: corner(panel)[1] - 0.6, room}));
+}
+
 // A panel for each plane of x and y. Links are stubs, and those along further axes slant.
 function gridLayout(run, aspect) {
   const [width, height = 1] = sizesOf(run);
@@ -41,8 +46,7 @@ function gridLayout(run, aspect) {
     kinds: axes.flatMap(axis => [`+${names[axis]}`, `\u2212${names[axis]}`]),
     kindOf: link => link % run.degree,
     name: router => `router (${placeOf(run, router)})`,
-    labels: Array.from({length: panels > 1 ? panels : 0}, (_, panel) => (
-      {text: planeName(panel), x: corner(panel)[0] - 0.5, y: corner(panel)[1] - 0.6, room: width})),
+    labels: panelLabels(panels > 1 ? panels : 0, corner, width, planeName),
     heading,
   };
 }
@@ -59,7 +63,7 @@ function treeLayout(run, aspect) {
     kinds: ["up", "down"],
     kindOf: link => levelOf(run.farEnds[link]) > levelOf(Math.floor(link / run.degree)) ? 0 : 1,
     name: router => `${levelOf(router) ? `level ${levelOf(router) + 1} router` : "leaf"} ${run.places[2 * router]}`,
-    labels: [],
+    panelName: level => level ? `level ${level + 1}` : "leaves",
   };
 }
 
@@ -78,12 +82,32 @@ function dragonflyLayout(run) {
     kinds: ["local", "global"],
     kindOf: link => groupOf(run.farEnds[link]) === groupOf(Math.floor(link / run.degree)) ? 0 : 1,
     name: router => `group ${groupOf(router)} router ${router % size}`,
-    labels: [],
+    panelName: group => `group ${group}`,
+  };
+}
+
+// For links that are too many to draw as lines: a panel for each level or group, a tile for each router, and in it a
+// cell for each link.
+function asTiles(lines, run, aspect) {
+  const [size, panels] = sizesOf(run), width = Math.ceil(Math.sqrt(size)), heading = Math.max(0.6, 0.1 * width);
+  const corner = panelGrid(panels, 1.06 * width + 0.3, Math.ceil(size / width) + heading, aspect);
+  const across = Math.ceil(Math.sqrt(run.degree)), side = 0.9 / across;
+  return {
+    ...lines,
+    position(router) {
+      const [index, panel] = placeOf(run, router), [x, y] = corner(panel);
+      return [x + index % width, y + Math.floor(index / width)];
+    },
+    cell: link => [link % run.degree % across * side - 0.45, Math.floor(link % run.degree / across) * side - 0.45, side],
+    labels: panelLabels(panels, corner, width, lines.panelName),
+    heading,
   };
 }
 
 function layOut(run, aspect) {
-  const layout = ({"fat-tree": treeLayout, dragonfly: dragonflyLayout}[run.topology] ?? gridLayout)(run, aspect);
+  const MOST_LINES = 6000;
+  let layout = ({"fat-tree": treeLayout, dragonfly: dragonflyLayout}[run.topology] ?? gridLayout)(run, aspect);
+  if (!layout.stub && run.routers * run.degree > MOST_LINES) layout = asTiles(layout, run, aspect);
   layout.x = new Float64Array(run.routers);
   layout.y = new Float64Array(run.routers);
   for (let router = 0; router < run.routers; router++) [layout.x[router], layout.y[router]] = layout.position(router);

@@ -2,10 +2,10 @@
 
 const element = id => document.getElementById(id);
 const run = JSON.parse(element("run").textContent), film = element("links").textContent;
-const VALUES = 3, linkCount = run.routers * run.degree, CELLS_BELOW_PIXELS = 12;
+const VALUES = 3, linkCount = run.routers * run.degree, MEANS_BELOW_PIXELS = 12;
 const endsOf = lengths => lengths.reduce((ends, length) => (ends.push(ends.at(-1) + length), ends), [0]);
 const frameEnds = endsOf(run.frames), stepEnds = endsOf(run.steps), duration = frameEnds.at(-1);
-let layout, view, levels, shownKind; // the last is -1 for all links
+let layout, view, levels, topLevel, shownKind; // the last is -1 for all links
 
 function prefixed(value, unit) {
   const power = value ? Math.max(-4, Math.min(3, Math.floor(Math.log10(Math.abs(value)) / 3 + 1e-9))) : 0;
@@ -41,6 +41,8 @@ function findLevels() {
     for (let link = 0, at = frame * linkCount * VALUES + value; link < linkCount; link++, at += VALUES)
       levels[link] += weight * (film.charCodeAt(at) - run.firstCharacter);
   }
+  const stretches = value === 0 && element("whole").checked; // a whole run's loads are often low
+  topLevel = stretches ? Math.max(1, Math.ceil(levels.reduce((a, b) => Math.max(a, b), 0) - 1e-3)) : run.levels;
 }
 
 function levelText(level) {
@@ -67,18 +69,26 @@ function traceLink(path, link, x, y) {
   path.lineTo(x + dx * view.scale, y + dy * view.scale);
 }
 
-const showsCells = () => Boolean(layout.stub) && view.scale < CELLS_BELOW_PIXELS;
+function traceCell(path, link, x, y) {
+  const [dx, dy, side] = layout.cell(link).map(length => length * view.scale);
+  path.rect(x + dx, y + dy, side + 0.3, side + 0.3);
+}
+
+const showsMeans = () => Boolean(layout.stub) && view.scale < MEANS_BELOW_PIXELS;
 
 function traceNetwork(width, height) {
   const paths = COLOURS.map(() => new Path2D()), dots = new Path2D(), size = view.scale;
+  const pathFor = level => paths[Math.round(level / topLevel * run.levels)];
   const radius = Math.min(Math.max(0.11 * size, 1), 5);
   for (let router = 0; router < run.routers; router++) {
     const x = view.x + layout.x[router] * size, y = view.y + layout.y[router] * size;
-    if (layout.stub && (x < -size || y < -size || x > width + size || y > height + size)) continue;
-    if (showsCells()) {
-      paths[Math.round(routerLevel(router))].rect(x - size / 2, y - size / 2, size + 0.4, size + 0.4);
+    if ((layout.stub || layout.cell) && (x < -size || y < -size || x > width + size || y > height + size)) continue;
+    if (showsMeans()) {
+      pathFor(routerLevel(router)).rect(x - size / 2, y - size / 2, size + 0.4, size + 0.4);
+    } else if (layout.cell) {
+      forShownLinks(router, link => traceCell(pathFor(levels[link]), link, x, y));
     } else {
-      forShownLinks(router, link => traceLink(paths[Math.round(levels[link])], link, x, y));
+      forShownLinks(router, link => traceLink(pathFor(levels[link]), link, x, y));
       dots.rect(x - radius, y - radius, 2 * radius, 2 * radius);
     }
   }
@@ -90,7 +100,7 @@ function drawMap() {
   pen.lineWidth = layout.stub ? Math.min(0.16 * view.scale, 8) : Math.min(Math.max(0.08 * view.scale, 0.5), 2);
   paths.forEach((path, level) => {
     pen.strokeStyle = pen.fillStyle = COLOURS[level];
-    showsCells() ? pen.fill(path) : pen.stroke(path);
+    showsMeans() || layout.cell ? pen.fill(path) : pen.stroke(path);
   });
   pen.fillStyle = "#39414b";
   pen.fill(dots);
@@ -106,12 +116,13 @@ function describe(router) {
   const highest = links.sort((a, b) => levels[b] - levels[a]).slice(0, 6);
   element("about").textContent = router >= 0
     ? `${layout.name(router)}: ${highest.map(link => `${levelText(levels[link])} to ${layout.name(run.farEnds[link])}`).join("; ")}`
-    : `${showsCells() ? "Each cell is a router, with the mean of its links; zoom in for the links themselves."
+    : `${showsMeans() ? "Each cell is a router, with the mean of its links; zoom in for the links themselves."
+      : layout.cell ? "Each tile is a router, with a cell for each of its links."
       : "Each link is drawn from its sender, half way."} Scroll to zoom, drag to move, and point for values.`;
 }
 
 function chosenCurves() {
-  const watts = [["Network", run.networkWatts, "#b92855"], ["Nodes", run.nodeWatts, "#2563a8"]]
+  const watts = [["Network", run.networkWatts, "#b92855"], ["Node", run.nodeWatts, "#2563a8"]]
     .filter(([, values]) => values.length > 0 && values[0] !== null);
   return watts.length ? {curves: watts, text: value => prefixed(value, "W"), what: "power, modelled"}
     : {curves: [["Links", run.load, "#b92855"]], text: value => `${Number((100 * value).toPrecision(3))}%`, what: "load"};
@@ -160,7 +171,7 @@ function redraw() {
   const [first, last] = shownFrames();
   shownKind = element("kind").selectedIndex - 1;
   element("when").textContent = `${prefixed(frameEnds[first], "s")} to ${prefixed(frameEnds[last], "s")}`;
-  [element("least").textContent, element("most").textContent] = [levelText(0), levelText(run.levels)];
+  [element("least").textContent, element("most").textContent] = [levelText(0), levelText(topLevel)];
   findLevels();
   drawCurves();
   drawMap();

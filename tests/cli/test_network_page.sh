@@ -45,8 +45,8 @@ test_a_torus_shows_its_links_over_time_and_names_stay_text() {
     has out '<pre>late power: router \(0,0,0\): 1.02 W to router \(1,0,0\);.* 102 mW to router \(7,0,0\)'
 }
 
-test_a_dragonfly_is_drawn() {
-    browse "$EXAMPLES/machines/dragonfly.lua" --set h=2
+test_a_large_dragonfly_is_drawn_as_tiles() {
+    browse "$EXAMPLES/machines/dragonfly.lua" --set h=5 -n 100
     has out '<pre>late power: group 0 router 0: [0-9.]+ m?W to group'
 }
 

@@ -33,10 +33,10 @@ TEST(overheads_headers_and_a_rendezvous_add_what_they_should)
 {
     sent = (__typeof__(sent)){0, 2, 10000};
     for (network_model model = MODEL_PACKET; model <= MODEL_FLOW; model++) {
-        sim_result result =
-            trial_run((sim_trial){model, .program = one_message},
-                      "mpi { eager_limit = 9999, receive_overhead = '7 us' } network { topology = 'mesh', "
-                      "dims = 3, header = 50, nic = { overhead = '3 us' }, " PLAIN_LINKS " }");
+        sim_result result = trial_run((sim_trial){model, .program = one_message},
+                                      "mpi { eager_limit = 9999, receive_overhead = '2 us', rendezvous_overhead = '5 "
+                                      "us' } network { topology = 'mesh', "
+                                      "dims = 3, header = 50, nic = { overhead = '3 us' }, " PLAIN_LINKS " }");
         assert_int_equal(picoseconds(result.seconds), 10000000 + 3 * 3 * HOP + (10000 + 12 * 50) * BYTE);
     }
 }

@@ -13,8 +13,9 @@ static mailbox *own_mailbox(void)
 
 static message_state *address(sim_message *visible, int32_t to, message_leg leg)
 {
+    double handshake = leg == LEG_ASKING ? current_job.mpi.rendezvous_overhead : 0;
     if (to != running_rank->index)
-        rank_spend(TIME_OVERHEAD, time_from_seconds(current_job.network.nic.overhead));
+        rank_spend(TIME_OVERHEAD, time_from_seconds(current_job.network.nic.overhead + handshake));
     rank_note_progress();
     message_state *message = (message_state *)visible;
     message->from = running_rank->index;
