@@ -15,12 +15,12 @@ static inline bool inject_next_packet(uint32_t port_number, unsent *message, sim
     bool is_last = payload == message->bytes;
     message->bytes = is_last ? -1 : message->bytes - payload;
     sim_time start = port_occupy(port, now, time_to_pass(bytes, packet_net.sending_pace));
-    packet sent = {.address = message->address,
-                   .ticket = is_last || fabric->topology->steer ? message->ticket : 0,
-                   .bytes = (uint32_t)bytes,
-                   .stamp = fabric->has_budget ? budget_leave(message->node, now) : 0};
-    port_launch(port, port_number * LANES, sent,
-                max64(start, port->free_at - time_to_pass(bytes, packet_net.link_pace)));
+    packet *sent = port_launch(port, port_number * LANES, (uint32_t)bytes,
+                               max64(start, port->free_at - time_to_pass(bytes, packet_net.link_pace)));
+    sent->address = message->address;
+    sent->ticket = is_last || fabric->topology->steer ? message->ticket : 0;
+    sent->route_memory = 0;
+    sent->stamp = fabric->has_budget ? budget_leave(message->node, now) : 0;
     if (is_last && message->leaving_ticket)
         fabric->listener.left(message->leaving_ticket, port->free_at);
     return true;

@@ -16,9 +16,9 @@ typedef struct {
     sim_time time;    /* when its head is ready to go on */
     uint32_t place;   /* a router, and once it is routed, the lane that it wants */
     uint32_t came_by; /* the lane whose buffer it is in */
+    uint32_t bytes : 31, came_from_elsewhere : 1;
     uint32_t address;
     uint32_t ticket; /* 0 unless it counts towards its message's arrival */
-    uint32_t bytes : 31, came_from_elsewhere : 1;
     uint16_t route_memory;
     delay_stamp stamp;
 } packet;
@@ -111,16 +111,21 @@ static inline sim_time port_occupy(port_state *port, sim_time ready, sim_time le
 /* Room for a packet that another process's router is to have at a tick. */
 packet *packet_post_elsewhere(uint32_t router, int64_t tick);
 
-static inline void port_launch(port_state *port, uint32_t lane, packet sent, sim_time start)
+/* Returns the packet as it will reach the far end, for the caller to give the fields from `address` on. */
+static inline packet *port_launch(port_state *port, uint32_t lane, uint32_t bytes, sim_time start)
 {
-    port->lanes[lane % LANES].credit -= (int32_t)sent.bytes;
-    sent.time = start + packet_net.is.latency;
-    sent.place = port->far_end & ~ELSEWHERE;
-    sent.came_by = lane;
-    sent.came_from_elsewhere = port->far_end / ELSEWHERE;
-    int64_t tick = sent.time >> packet_net.is.tick_shift;
-    *(packet *)(sent.came_from_elsewhere ? packet_post_elsewhere(sent.place, tick)
-                                         : calendar_add(&packet_net.packets, tick, sizeof sent)) = sent;
+    port->lanes[lane % LANES].credit -= (int32_t)bytes;
+    sim_time time = start + packet_net.is.latency;
+    int64_t tick = time >> packet_net.is.tick_shift;
+    uint32_t far_end = port->far_end;
+    packet *sent = far_end & ELSEWHERE ? packet_post_elsewhere(far_end & ~ELSEWHERE, tick)
+                                       : calendar_add(&packet_net.packets, tick, sizeof *sent);
+    sent->time = time;
+    sent->place = far_end & ~ELSEWHERE;
+    sent->came_by = lane;
+    sent->bytes = bytes;
+    sent->came_from_elsewhere = far_end / ELSEWHERE;
+    return sent;
 }
 
 /* As model_functions' send. */

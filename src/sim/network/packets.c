@@ -82,15 +82,16 @@ static inline void free_buffer(const packet *leaving, sim_time tail_gone)
 
 static inline void forward(port_state *port, const packet *ready, sim_time now)
 {
-    packet sent = *ready;
     uint32_t link = ready->place / LANES;
     sim_time delay =
         packet_net.is.watches_gaps && now > port->free_at ? link_wake(link, (range){port->free_at, now}) : 0;
-    if (packet_net.is.has_budget)
-        sent.stamp = budget_pass(link, sent.stamp, delay, now);
     sim_time start = port_occupy(port, now + delay, time_to_pass(ready->bytes, packet_net.link_pace));
     free_buffer(ready, port->free_at);
-    port_launch(port, ready->place, sent, start);
+    packet *sent = port_launch(port, ready->place, ready->bytes, start);
+    sent->address = ready->address;
+    sent->ticket = ready->ticket;
+    sent->route_memory = ready->route_memory;
+    sent->stamp = packet_net.is.has_budget ? budget_pass(link, ready->stamp, delay, now) : 0;
     routers.hops++;
 }
 
@@ -133,7 +134,7 @@ static void serve_link(port_state *port, sim_time now)
     for (bool has_sent = true; has_sent;) {
         has_sent = false;
         for (lane_state *lane = port->lanes; lane < port->lanes + packet_net.is.channels; lane++) {
-            const packet *first = lane->last_waiting ? &entry_at(lane_first(lane))->packet : NULL;
+            const packet *first = lane->last_waiting && lane->credit > 0 ? &entry_at(lane_first(lane))->packet : NULL;
             if (first && lane->credit >= (int32_t)first->bytes) {
                 port->waiting_bytes -= first->bytes;
                 forward(port, first, now);
@@ -147,8 +148,11 @@ static void serve_link(port_state *port, sim_time now)
 static void serve_credited(const uint32_t *lanes, uint32_t count, sim_time now)
 {
     for (uint32_t i = 0; i < count + PREFETCH_AHEAD; i++) {
-        if (i < count)
-            __builtin_prefetch(entry_at(lane_first(lane_at(lanes[i]))));
+        if (i < count) {
+            const queue_entry *first = entry_at(lane_first(lane_at(lanes[i])));
+            __builtin_prefetch(first);
+            __builtin_prefetch(&first->packet.stamp);
+        }
         if (i < PREFETCH_AHEAD)
             continue;
         uint32_t lane = lanes[i - PREFETCH_AHEAD];
