@@ -4,7 +4,8 @@
 #   bench/linpack.sh /path/to/xhpl [N...]
 #
 # The peer is first tuned for each size and layout, one setting at a time. Martlet keeps its defaults. Then the two
-# alternate, and the table gives medians; the ratio is the median of the pairs' ratios. PAIRS sets their number.
+# alternate, and the table gives medians; the ratio is the median of the pairs' ratios. PAIRS sets their number,
+# and PRECISION gives Martlet one other than fp64.
 peer=$(realpath "${1:?usage: $0 PEER_XHPL [N...]}")
 shift
 sizes=("$@")
@@ -82,8 +83,8 @@ tune_peer() {
 
 compare() {
     local pair theirs chosen
-    launch_unchecked "$martlet" linpack --n "$n" --dry-run --json plan.json
-    read -ra chosen < <(jq -r '.input | "--nb \(.nb[0]) --grid \(.p[0])x\(.q[0])"' plan.json)
+    launch_unchecked "$martlet" linpack --n "$n" --precision "${PRECISION:-fp64}" --dry-run --json plan.json
+    read -ra chosen < <(jq -r '.input | "--precision \(.precision) --nb \(.nb[0]) --grid \(.p[0])x\(.q[0])"' plan.json)
     for ((pair = 0; pair < ${PAIRS:-7}; pair++)); do
         theirs=$(run_peer)
         launch "$martlet" linpack HPL.dat "${chosen[@]}" --quiet --json record.json | gflops >ours

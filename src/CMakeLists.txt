@@ -26,7 +26,8 @@ add_library(martlet_linpack STATIC
 martlet_add_kernels(martlet_linpack linpack/system_kernel.c)
 target_link_libraries(martlet_linpack PUBLIC martlet_node)
 
-add_library(martlet_linpack_cpu STATIC linpack/cpu/blas.c linpack/cpu/choice.c linpack/cpu/probe.c linpack/cpu/sums.c)
+add_library(martlet_linpack_cpu STATIC linpack/cpu/blas.c linpack/cpu/choice.c linpack/cpu/probe.c linpack/cpu/sums.c
+    linpack/update_probe.c)
 foreach(format IN ITEMS FP64 FP32)
     martlet_add_variant(martlet_linpack_cpu ${format} -DCOMPILING_${format}
         linpack/cpu/leaf.c linpack/cpu/load.c linpack/cpu/matrix.c linpack/cpu/panel.c linpack/cpu/rows.c
@@ -37,6 +38,13 @@ martlet_add_kernels(martlet_linpack_cpu linpack/cpu/sum_kernel.c)
 martlet_add_kernels_in_both_formats(martlet_linpack_cpu linpack/cpu/strip_kernels.c linpack/cpu/tile_kernels.c)
 martlet_add_bf16_kernels(martlet_linpack_cpu linpack/cpu/pair_kernels.c)
 target_link_libraries(martlet_linpack_cpu PUBLIC martlet_linpack PRIVATE PkgConfig::CBLAS OpenMP::OpenMP_C)
+
+add_library(martlet_linpack_gpu STATIC
+    linpack/engine.c linpack/gpu/hybrid.c linpack/gpu/pipeline.c linpack/gpu/probe.c linpack/gpu/program.c
+    linpack/gpu/resident.c linpack/gpu/resident_panel.c linpack/gpu/resident_rows.c linpack/gpu/resident_system.c
+    linpack/gpu/resident_vectors.c linpack/gpu/split.c)
+martlet_embed(martlet_linpack_gpu lu_gpu_source linpack/gpu/parameters.h linpack/gpu/kernels.cl)
+target_link_libraries(martlet_linpack_gpu PUBLIC martlet_linpack_cpu PRIVATE OpenMP::OpenMP_C)
 
 add_subdirectory(pic)
 add_subdirectory(energy)
@@ -59,7 +67,7 @@ add_library(martlet_cli STATIC
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
     cli/script_input.c cli/setting_lists.c cli/sim.c cli/sim_options.c cli/sim_peers.c cli/sim_pictures.c cli/sim_record.c
     cli/sim_summary.c cli/sim_tables.c)
-target_link_libraries(martlet_cli PUBLIC martlet_linpack_cpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)
+target_link_libraries(martlet_cli PUBLIC martlet_linpack_gpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)
 target_sources(martlet_cli PRIVATE
     cli/energy.c cli/energy_text.c cli/green500.c cli/metering.c cli/sweep.c cli/zplot.c cli/zplot_figure.c
     cli/zplot_record.c cli/zplot_text.c)
@@ -74,5 +82,6 @@ foreach(language IN ITEMS cc cxx)
     target_compile_definitions(martlet-mpi${language} PRIVATE IS_CXX=$<STREQUAL:${language},cxx>)
     target_link_libraries(martlet-mpi${language} PRIVATE martlet_compiler)
 endforeach()
+add_dependencies(martlet plugins)
 add_executable(xhpl cli/xhpl.c)
 target_link_libraries(xhpl PRIVATE martlet_cli)

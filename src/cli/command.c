@@ -22,6 +22,16 @@ void command_note(const invocation *call, const char *format, ...)
     fputc('\n', stderr);
 }
 
+void command_abort(void)
+{
+    int has_mpi = 0;
+    fprintf(stderr, "martlet: %s\n", martlet_message());
+    MPI_Initialized(&has_mpi);
+    if (has_mpi)
+        MPI_Abort(MPI_COMM_WORLD, MARTLET_FAILED);
+    exit(MARTLET_FAILED);
+}
+
 martlet_status command_save(const invocation *call, const json_t *record)
 {
     return call->is_root && call->json_path ? record_write(record, call->json_path, true) : MARTLET_OK;

@@ -3,6 +3,7 @@
 #define MARTLET_CLI_COMMAND_H
 
 #include "base/status.h"
+#include "node/accelerator_set.h"
 
 #include <jansson.h>
 #include <mpi.h>
@@ -29,7 +30,8 @@ typedef struct {
     const char *const *program;  /* the words after --, and then NULL; or NULL */
     int *exit_status;            /* set it to pass on a program's own, in place of the command's status */
     struct script_input *script; /* gathers --set */
-    const char *machine_path;    /* of --machine */
+    device_list devices;
+    const char *machine_path; /* of --machine */
 } invocation;
 
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct {
     const command_option *options; /* ends with an empty entry */
     size_t settings_bytes;         /* they start as zeros */
     bool is_workload;              /* it then takes --devices and --dry-run, and starts MPI even alone */
+    bool uses_accelerators;        /* so --devices may name them */
     bool has_many_operands;
     bool takes_program;            /* after -- */
     bool takes_set, takes_machine; /* the second implies the first */
@@ -57,6 +60,9 @@ int command_main(const command *which, const char *program, int argc, const char
 
 /* A line on standard error, from the root, unless --quiet. */
 void command_note(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* For an accelerator that fails under a run: prints the message and ends the whole job. */
+void command_abort(void);
 
 /* Writes the record if --json asked for it. Only the root has one. */
 martlet_status command_save(const invocation *call, const json_t *record);

@@ -1,7 +1,22 @@
-/* martlet devices: each rank's cores, binding, kernels and measured rates. */
+/* martlet devices: each rank's cores, binding, kernels, accelerators and measured rates. */
 #include "base/record.h"
+#include "base/units.h"
 #include "cli/rank_summary.h"
 #include "node/message.h"
+
+/* What --devices could name, as the first rank sees it. */
+static void print_offers(const char *plugin)
+{
+    accelerator_census census = {0};
+    if (accelerator_find(plugin, EVERY_INDEX, &census) != MARTLET_OK)
+        printf("%-9s: %s\n", plugin, martlet_message());
+    for (const accelerator_description *device = census.devices; device < census.devices + census.count; device++) {
+        char label[32];
+        snprintf(label, sizeof label, "%s:%d", plugin, device->index);
+        printf("%-9s: %s, %s%s\n", label, device->info.name, units_format_bytes(device->info.memory).text,
+               device->info.is_host ? ", on the host's own cores" : "");
+    }
+}
 
 static martlet_status report(const invocation *call, const rank_summary *own)
 {
@@ -18,8 +33,11 @@ static martlet_status report(const invocation *call, const rank_summary *own)
         if (ranks > 1)
             printf("Rank     : %d\n", rank);
         rank_summary_print(stdout, &summary);
-        record_add_result(record, summary.rates.seconds, rank_summary_json(&summary));
+        record_add_result(record, summary.rates.cpu.seconds, rank_summary_json(&summary));
     }
+    puts("\nAccelerators for --devices:");
+    print_offers("cuda");
+    print_offers("opencl");
     martlet_status status = command_save(call, record);
     json_decref(record);
     return status;
@@ -29,9 +47,10 @@ static martlet_status run_devices(const invocation *call, void *settings)
 {
     (void)settings;
     compute_node node;
-    rank_summary own;
-    martlet_status status = rank_summary_measure(call, &(probe_request){UPDATE_KINDS}, &node, &own);
-    node_close(&node);
+    lu_engine engine;
+    martlet_status status = rank_measure(call, (probe_request){UPDATE_KINDS}, PLACEMENT_AUTO, &node, &engine);
+    rank_summary own = rank_summarise(&engine);
+    rank_close(&node, &engine);
     MARTLET_TRY(status);
     if (call->is_root)
         return report(call, &own);
@@ -41,8 +60,9 @@ static martlet_status run_devices(const invocation *call, void *settings)
 
 const command devices_command = {
     .name = "devices",
-    .summary = "Show each rank's cores, binding, kernels and measured rates",
-    .examples = "  martlet devices\n  mpirun -np 8 martlet devices --json ranks.json\n",
+    .summary = "Show each rank's cores, binding, kernels, accelerators and measured rates",
+    .examples = "  martlet devices\n  mpirun -np 8 martlet devices --devices all --json ranks.json\n",
     .options = (const command_option[]){{0}},
+    .uses_accelerators = true,
     .run = run_devices,
 };

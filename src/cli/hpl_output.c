@@ -32,8 +32,8 @@ void hpl_print_header(FILE *out, const lu_suite *suite, const linpack_ranks *ran
     print_list(out, suite, LIST_P);
     print_list(out, suite, LIST_Q);
     fputs("\nThe variant code of a result repeats what was asked for. Every test really runs\n"
-          "recursive panels with Crout leaves, a look-ahead of one panel, a segmented ring\n"
-          "or tree broadcast, and row swaps by a Bruck all-gather and a binomial scatter.\n\n",
+          "recursive panels, a look-ahead of one panel, a segmented ring or tree broadcast,\n"
+          "and row swaps by a Bruck all-gather and a binomial scatter.\n\n",
           out);
     linpack_ranks_print(out, ranks);
     if (suite->threshold > 0)

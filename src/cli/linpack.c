@@ -132,7 +132,7 @@ static martlet_status plan_and_run(linpack_run *run)
 {
     MARTLET_TRY(metering_open(run->call, false, &run->metering));
     MARTLET_TRY(linpack_ranks_open(run->call, run->settings, &run->suite, &run->ranks));
-    MARTLET_TRY(plan_complete(&run->ranks.job, run->settings->memory, &run->suite));
+    MARTLET_TRY(linpack_ranks_plan(&run->ranks, run->settings, &run->suite));
     if (!run->call->dry_run)
         MARTLET_TRY(review(run));
     if (run->call->is_root)
@@ -163,10 +163,12 @@ const command linpack_command = {
     .operand = "[HPL.dat]",
     .examples = "  martlet linpack\n"
                 "  martlet linpack --memory 80% --json linpack.json\n"
+                "  martlet linpack --devices all --precision mixed\n"
                 "  mpirun -np 4 martlet linpack HPL.dat\n",
     .options = linpack_options,
     .settings_bytes = sizeof(linpack_settings),
     .is_workload = true,
+    .uses_accelerators = true,
     .takes_machine = true,
     .run = run_linpack,
 };

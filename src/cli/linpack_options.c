@@ -63,6 +63,14 @@ static martlet_status take_precision(const char *text, void *settings)
     return MARTLET_OK;
 }
 
+static martlet_status take_placement(const char *text, void *settings)
+{
+    int word = 0;
+    MARTLET_TRY(take_word(text, (const char *[]){placement_name(0), placement_name(1), placement_name(2)}, &word));
+    ((linpack_settings *)settings)->placement = word;
+    return MARTLET_OK;
+}
+
 static martlet_status take_balance(const char *text, void *settings)
 {
     bool is_equal = ((linpack_settings *)settings)->keeps_equal = strcasecmp(text, "equal") == 0;
@@ -84,6 +92,7 @@ const command_option linpack_options[] = {
     {"memory", "80%|SIZE", "take the largest N that fits in this much of each node", take_memory},
     {"update", "KERNEL", "builtin, blas, or auto for whichever a probe finds faster (default)", take_update},
     {"precision", "NAME", "fp64 (default); mixed, FP32 refined to FP64; or mxp, as HPL-MxP", take_precision},
+    {"placement", "WHERE", "streamed through accelerators, resident on one, or auto (default)", take_placement},
     {"balance", "auto|equal", "share the matrix by the ranks' measured speed (default), or equally", take_balance},
     {"hostfile", "FILE", "where --machine with --dry-run writes its hosts (default: martlet.hosts)", take_hostfile},
     {0},

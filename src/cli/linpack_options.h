@@ -3,7 +3,7 @@
 #define MARTLET_CLI_LINPACK_OPTIONS_H
 
 #include "cli/command.h"
-#include "linpack/cpu/cpu_kernels.h"
+#include "linpack/engine.h"
 #include "linpack/plan.h"
 
 /* Zero where an option is not given. */
@@ -11,6 +11,7 @@ typedef struct {
     int64_t n, nb, p, q;
     lu_precision precision;
     memory_budget memory;
+    lu_placement placement;
     bool keeps_equal;
     const char *hostfile;
     bool update_is_forced;

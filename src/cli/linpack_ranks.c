@@ -2,36 +2,25 @@
 
 #include "base/record.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A run of this order is over sooner than a probe. */
 enum { LARGEST_UNWEIGHED_N = 1000, CONFIRMING_PROBES = 2 };
 
-static void take_rates(linpack_ranks *ranks, lu_precision precision)
+/* A launcher may give each rank its own options. */
+static bool on_any_rank(MPI_Comm world, int condition)
 {
-    const cpu_rates *rates = &ranks->summary.rates;
-    ranks->job.backend = lu_cpu_backend(ranks->node.cpu, rates->chosen, precision);
-    ranks->job.rates = (lu_rates){rates->peak, rates->update[rates->chosen], rates->update[rates->chosen]};
+    MPI_Allreduce(MPI_IN_PLACE, &condition, 1, MPI_INT, MPI_LOR, world);
+    return condition;
 }
 
-/* Noise only ever slows a rank, so a difference must last through further probes, of which each rank keeps its best. */
-static martlet_status weigh(linpack_ranks *ranks, probe_request request)
+static martlet_status start_and_weigh(linpack_ranks *ranks, lu_precision precision, lu_placement placement)
 {
     lu_job *job = &ranks->job;
-    cpu_rates *best = &ranks->summary.rates;
-    uint32_t likeness = rank_summary_likeness(&ranks->summary);
-    request.update = best->chosen;
-    MARTLET_TRY(job_weigh(job, likeness));
-    for (int i = 0; i < CONFIRMING_PROBES && job->ranks; i++) {
-        cpu_rates again;
-        MARTLET_TRY(message_agree(job->world, cpu_probe(&ranks->node, &request, &again)));
-        best->peak = fmax(best->peak, again.peak);
-        best->update[best->chosen] = fmax(best->update[best->chosen], again.update[best->chosen]);
-        take_rates(ranks, request.precision);
-        MARTLET_TRY(job_weigh(job, likeness));
-    }
-    return MARTLET_OK;
+    MARTLET_TRY(message_agree(job->world, engine_start(&ranks->engine, precision, placement, job)));
+    MPI_Allreduce(MPI_IN_PLACE, &job->least_nb, 1, MPI_INT64_T, MPI_MAX, job->world);
+    ranks->summary = rank_summarise(&ranks->engine);
+    return ranks->is_weighed ? job_weigh(job, rank_summary_likeness(&ranks->summary)) : MARTLET_OK;
 }
 
 static void name_slow_ranks(linpack_ranks *ranks)
@@ -53,22 +42,52 @@ martlet_status linpack_ranks_open(const invocation *call, const linpack_settings
     probe_request request = {settings->update_is_forced ? settings->update : UPDATE_KINDS, suite->precision,
                              suite_largest(suite, LIST_N)};
     ranks->job = (lu_job){.world = call->world, .node = &ranks->node};
-    MARTLET_TRY(rank_summary_measure(call, &request, &ranks->node, &ranks->summary));
-    take_rates(ranks, suite->precision);
-    if (request.largest_n == 0 || request.largest_n > LARGEST_UNWEIGHED_N)
-        MARTLET_TRY(weigh(ranks, request));
+    ranks->is_weighed = request.largest_n == 0 || request.largest_n > LARGEST_UNWEIGHED_N;
+    bool is_stray = settings->placement != PLACEMENT_AUTO && !call->devices.all && call->devices.count == 0;
+    MARTLET_TRY(message_agree(
+        call->world, is_stray
+                         ? MARTLET_FAIL(MARTLET_BAD_INPUT, "--placement needs an accelerator; name one with --devices")
+                         : MARTLET_OK));
+    MARTLET_TRY(rank_measure(call, request, settings->placement, &ranks->node, &ranks->engine));
+    MARTLET_TRY(start_and_weigh(ranks, suite->precision, settings->placement));
+    /* Noise only ever slows a rank, so a difference must last through further probes. */
+    for (int i = 0; i < CONFIRMING_PROBES && ranks->job.ranks; i++) {
+        MARTLET_TRY(message_agree(call->world, engine_probe(&ranks->engine, request, settings->placement)));
+        MARTLET_TRY(start_and_weigh(ranks, suite->precision, settings->placement));
+    }
     name_slow_ranks(ranks);
-    int keeps_equal = settings->keeps_equal; /* a launcher may give each rank its own options */
-    MPI_Allreduce(MPI_IN_PLACE, &keeps_equal, 1, MPI_INT, MPI_MAX, call->world);
-    if (keeps_equal)
+    ranks->is_weighed &= !on_any_rank(call->world, settings->keeps_equal);
+    if (!ranks->is_weighed)
         job_forget_weights(&ranks->job);
     return MARTLET_OK;
+}
+
+static bool all_tests_fit(const lu_job *job, const lu_suite *suite)
+{
+    for (int64_t i = 0; i < suite_tests(suite); i += suite_tests_within(suite, LIST_NB)) {
+        lu_test test = suite_test(suite, i);
+        if (!memory_fits(plan_memory(job, &test)))
+            return false;
+    }
+    return true;
+}
+
+martlet_status linpack_ranks_plan(linpack_ranks *ranks, const linpack_settings *settings, lu_suite *suite)
+{
+    lu_job *job = &ranks->job;
+    bool is_free = settings->placement == PLACEMENT_AUTO;
+    if (on_any_rank(job->world, is_free && ranks->engine.placement == PLACEMENT_RESIDENT)) {
+        lu_suite resident = *suite;
+        if (plan_complete(job, settings->memory, &resident) != MARTLET_OK || !all_tests_fit(job, &resident))
+            MARTLET_TRY(start_and_weigh(ranks, suite->precision, is_free ? PLACEMENT_STREAMED : settings->placement));
+    }
+    return plan_complete(job, settings->memory, suite);
 }
 
 void linpack_ranks_close(linpack_ranks *ranks)
 {
     job_forget_weights(&ranks->job);
-    node_close(&ranks->node);
+    rank_close(&ranks->node, &ranks->engine);
 }
 
 void linpack_ranks_print(FILE *out, const linpack_ranks *ranks)

@@ -10,7 +10,9 @@ enum { MOST_NAMED_RANKS = 20 };
 /* Starts as zeros, but for the node's null communicator, and must stay at its address. */
 typedef struct {
     compute_node node;
+    lu_engine engine;
     rank_summary summary;
+    bool is_weighed;
     lu_job job;
     int slow_count; /* the slowest of them are named */
     struct {
@@ -22,6 +24,8 @@ typedef struct {
 /* Collective. To be closed even on failure. */
 martlet_status linpack_ranks_open(const invocation *call, const linpack_settings *settings, const lu_suite *suite,
                                   linpack_ranks *ranks);
+/* Fills in what the suite leaves open. A resident matrix that would not fit is streamed instead. Collective. */
+martlet_status linpack_ranks_plan(linpack_ranks *ranks, const linpack_settings *settings, lu_suite *suite);
 void linpack_ranks_close(linpack_ranks *ranks);
 
 void linpack_ranks_print(FILE *out, const linpack_ranks *ranks);

@@ -57,6 +57,16 @@ static martlet_status take_devices(const char *text, void *parsed)
     return options_accept_only(text, "cpu");
 }
 
+static martlet_status take_any_devices(const char *text, void *parsed)
+{
+    return device_list_parse(text, &((parsed_options *)parsed)->call.devices);
+}
+
+static martlet_status take_device_memory(const char *text, void *parsed)
+{
+    return units_parse_bytes(text, &((parsed_options *)parsed)->call.devices.memory_limit);
+}
+
 static martlet_status take_set(const char *text, void *parsed)
 {
     return script_input_set(&((parsed_options *)parsed)->script, text);
@@ -68,8 +78,19 @@ static martlet_status take_machine(const char *text, void *parsed)
     return MARTLET_OK;
 }
 
-static const command_option workload_options[] = {
+static const command_option cpu_option[] = {
     {"devices", "cpu", "what does the arithmetic", take_devices},
+    {0},
+};
+
+static const command_option accelerator_options[] = {
+    {"devices", "LIST", "cpu (default), cuda, opencl, one such as cuda:0, several with commas, or all",
+     take_any_devices},
+    {"device-memory", "SIZE", "use no more than this of each accelerator", take_device_memory},
+    {0},
+};
+
+static const command_option workload_options[] = {
     {"dry-run", NULL, "print the plan and its memory, and stop", take_dry_run},
     {0},
 };
@@ -153,6 +174,8 @@ martlet_status options_parse(parsed_options *parsed, const command *which, int a
         add_options(parsed, machine_option);
     if (which->takes_machine || which->takes_set)
         add_options(parsed, set_option);
+    if (which->is_workload || which->uses_accelerators)
+        add_options(parsed, which->uses_accelerators ? accelerator_options : cpu_option);
     if (which->is_workload)
         add_options(parsed, workload_options);
     if (!which->takes_no_threads)

@@ -6,20 +6,43 @@
 
 #include <math.h>
 
-martlet_status rank_summary_measure(const invocation *call, const probe_request *request, compute_node *node,
-                                    rank_summary *summary)
+martlet_status rank_measure(const invocation *call, probe_request request, lu_placement wanted, compute_node *node,
+                            lu_engine *engine)
 {
+    *engine = (lu_engine){node};
     MARTLET_TRY(node_open(call->world, call->threads, node));
-    *summary = (rank_summary){.rank = node->description, .memory_bytes = node->shared_memory.bytes};
-    MARTLET_TRY(message_agree(call->world, cpu_probe(node, request, &summary->rates)));
+    MARTLET_TRY(
+        message_agree(call->world, accelerator_set_open(node, &call->devices, command_abort, &engine->accelerators)));
+    engine->rates.without_cpu = call->devices.without_cpu;
+    MARTLET_TRY(message_agree(call->world, engine_probe(engine, request, wanted)));
     node_read_memory(node);
     return MARTLET_OK;
+}
+
+void rank_close(compute_node *node, lu_engine *engine)
+{
+    engine_stop(engine);
+    accelerator_set_close(&engine->accelerators);
+    node_close(node);
+}
+
+rank_summary rank_summarise(const lu_engine *engine)
+{
+    return (rank_summary){engine->node->description, engine->rates, engine->placement,
+                          engine->node->shared_memory.bytes};
 }
 
 uint32_t rank_summary_likeness(const rank_summary *summary)
 {
     const rank_description *rank = &summary->rank;
-    return hash_text(hash_text((uint32_t)min64(rank->threads, rank->cores), rank->processor), isa_name(rank->isa));
+    uint32_t hash = hash_text((uint32_t)min64(rank->threads, rank->cores), rank->processor);
+    hash = hash_text(hash_text(hash + summary->rates.without_cpu, isa_name(rank->isa)),
+                     placement_name(summary->placement));
+    for (int i = 0; i < summary->rates.accelerator_count; i++) {
+        const accelerator_description *device = &summary->rates.accelerators[i].description;
+        hash = hash_text(hash_text(hash + device->sharers, device->plugin), device->info.name);
+    }
+    return hash;
 }
 
 static const struct {
@@ -33,10 +56,10 @@ static const struct {
 static void print_update(FILE *out, const rank_summary *summary, cpu_update_kind kind, const char *label,
                          const char *what)
 {
-    double rate = summary->rates.update[kind];
+    double rate = summary->rates.cpu.update[kind];
     if (rate > 0)
-        fprintf(out, "%-9s: %.1f GFLOP/s%s (%s)\n", label, rate / 1e9, kind == summary->rates.chosen ? ", in use" : "",
-                what);
+        fprintf(out, "%-9s: %.1f GFLOP/s%s (%s)\n", label, rate / 1e9,
+                kind == summary->rates.cpu.chosen ? ", in use" : "", what);
 }
 
 void rank_print_placement(FILE *out, const rank_description *rank)
@@ -46,15 +69,39 @@ void rank_print_placement(FILE *out, const rank_description *rank)
     fprintf(out, "Kernels  : %s%s\n", isa_name(rank->isa), rank->isa_forced ? ", forced by MARTLET_ISA" : "");
 }
 
+static void print_accelerators(FILE *out, const rank_summary *summary)
+{
+    const engine_rates *all = &summary->rates;
+    for (int i = 0; i < all->accelerator_count; i++) {
+        const accelerator_description *device = &all->accelerators[i].description;
+        const accelerator_rates *rates = &all->accelerators[i].rates;
+        fprintf(out, "Device   : %s:%d (%s), %s", device->plugin, device->index, device->info.name,
+                units_format_bytes(device->info.memory).text);
+        if (device->sharers > 1)
+            fprintf(out, " for each of %d ranks", device->sharers);
+        fprintf(out, "\n           peak %.1f GFLOP/s, multiply %.1f GFLOP/s, link %.1f GB/s each way\n",
+                rates->peak / 1e9, rates->kernel / 1e9, rates->link / 1e9);
+    }
+    if (all->streamed > 0)
+        fprintf(out, "Streamed : %.1f GFLOP/s from all together%s\n", all->streamed / 1e9,
+                all->without_cpu ? ", without the CPU" : "");
+    if (summary->placement == PLACEMENT_STREAMED)
+        fputs("Matrix   : in host memory, and streamed through the devices\n", out);
+    if (summary->placement == PLACEMENT_RESIDENT)
+        fprintf(out, "Matrix   : resident on the %sdevice, which does all the work\n",
+                all->accelerator_count > 1 ? "fastest " : "");
+}
+
 void rank_summary_print(FILE *out, const rank_summary *summary)
 {
     const rank_description *rank = &summary->rank;
     fprintf(out, "Host     : %s (%s), %s free, %d rank%s\n", rank->host, rank->processor,
             units_format_bytes(summary->memory_bytes).text, rank->ranks_on_node, rank->ranks_on_node == 1 ? "" : "s");
     rank_print_placement(out, rank);
-    fprintf(out, "FMA peak : %.1f GFLOP/s\n", summary->rates.peak / 1e9);
+    fprintf(out, "FMA peak : %.1f GFLOP/s\n", summary->rates.cpu.peak / 1e9);
     print_update(out, summary, UPDATE_BUILTIN, "Update", "built in");
     print_update(out, summary, UPDATE_BLAS, "BLAS", linked_blas_name());
+    print_accelerators(out, summary);
 }
 
 static json_t *gflops_if_measured(double rate)
@@ -62,10 +109,27 @@ static json_t *gflops_if_measured(double rate)
     return record_number(rate > 0 ? rate / 1e9 : NAN);
 }
 
+static json_t *accelerators_json(const engine_rates *all)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < all->accelerator_count; i++) {
+        const accelerator_description *device = &all->accelerators[i].description;
+        const accelerator_rates *rates = &all->accelerators[i].rates;
+        json_array_append_new(
+            list, RECORD_OBJECT(
+                      {"plugin", record_text(device->plugin)}, {"index", json_integer(device->index)},
+                      {"name", record_text(device->info.name)}, {"memory_bytes", record_number(device->info.memory)},
+                      {"sharers", json_integer(device->sharers)}, {"peak_gflops", gflops_if_measured(rates->peak)},
+                      {"kernel_gflops", gflops_if_measured(rates->kernel)},
+                      {"link_bytes_per_second", record_number(rates->link)}));
+    }
+    return list;
+}
+
 json_t *rank_summary_json(const rank_summary *summary)
 {
     const rank_description *rank = &summary->rank;
-    const cpu_rates *rates = &summary->rates;
+    const cpu_rates *rates = &summary->rates.cpu;
     return RECORD_OBJECT(
         {"host", record_text(rank->host)}, {"processor", record_text(rank->processor)},
         {"cores", json_integer(rank->cores)}, {"threads", json_integer(rank->threads)},
@@ -73,5 +137,8 @@ json_t *rank_summary_json(const rank_summary *summary)
         {"memory_bytes", record_number(summary->memory_bytes)}, {"isa", record_text(isa_name(rank->isa))},
         {"update", record_text(cpu_update_name(rates->chosen))}, {"peak_gflops", gflops_if_measured(rates->peak)},
         {"builtin_gflops", gflops_if_measured(rates->update[UPDATE_BUILTIN])},
-        {"blas_gflops", gflops_if_measured(rates->update[UPDATE_BLAS])});
+        {"blas_gflops", gflops_if_measured(rates->update[UPDATE_BLAS])},
+        {"accelerators", accelerators_json(&summary->rates)}, {"uses_cpu", json_boolean(!summary->rates.without_cpu)},
+        {"streamed_gflops", gflops_if_measured(summary->rates.streamed)},
+        {"placement", summary->placement ? record_text(placement_name(summary->placement)) : json_null()});
 }

@@ -3,20 +3,23 @@
 #define MARTLET_CLI_RANK_SUMMARY_H
 
 #include "cli/command.h"
-#include "linpack/cpu/probe.h"
+#include "linpack/engine.h"
 
 #include <stdio.h>
 
 /* Plain data, so that it can be sent to the root. */
 typedef struct {
     rank_description rank;
-    cpu_rates rates;
+    engine_rates rates;
+    lu_placement placement;
     double memory_bytes; /* free on its node */
 } rank_summary;
 
-/* Opens the node and probes it. Collective. The node must be closed even on failure. */
-martlet_status rank_summary_measure(const invocation *call, const probe_request *request, compute_node *node,
-                                    rank_summary *summary);
+/* Opens the node and its accelerators, and probes them. Collective. Both must be closed even on failure. */
+martlet_status rank_measure(const invocation *call, probe_request request, lu_placement wanted, compute_node *node,
+                            lu_engine *engine);
+void rank_close(compute_node *node, lu_engine *engine);
+rank_summary rank_summarise(const lu_engine *engine);
 
 /* The same for ranks that ought to be equally fast. */
 uint32_t rank_summary_likeness(const rank_summary *summary);

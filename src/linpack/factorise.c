@@ -58,7 +58,8 @@ static device_event apply_panel(lu_solver *lu, panel_slot *slot, range blocks, d
 {
     device_event previous = lu->section_updated[blocks.begin / lu_blocks_per_section(&lu->layout)];
     device_event solved = lu_swap_and_solve(lu, &slot->panel, blocks, queue, previous);
-    device_event updated = lu->kernels->update(lu->matrix, blocks, &slot->panel, (device_order){queue, {solved}});
+    device_event updated =
+        lu->kernels->update(lu->device, lu->matrix, blocks, &slot->panel, (device_order){queue, {solved}});
     slot->readers[slot->reader_count++] = updated;
     return updated;
 }

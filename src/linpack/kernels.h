@@ -8,6 +8,17 @@
 #include "linpack/layout.h"
 #include "linpack/system.h"
 
+/*
+ * The local block columns are cut into fixed sections. Each follows its own chain of events from panel to panel, so
+ * one section's rows are exchanged while another is updated, and no step ends in a barrier.
+ */
+enum { LU_SECTIONS = 8, LU_PANELS_IN_FLIGHT = 2 };
+
+static inline int64_t lu_blocks_per_section(const lu_layout *layout)
+{
+    return ceil_div(layout_local_blocks(layout), LU_SECTIONS);
+}
+
 /* One rank's part of [A|b], in whatever form its device likes. */
 typedef struct lu_matrix lu_matrix;
 
@@ -63,11 +74,23 @@ typedef struct {
     double flops[PROCESSOR_KINDS];
 } lu_tally;
 
+/* A strip is a few columns, stored row after row. The one at column c begins c * `height` elements in. */
+typedef struct {
+    device_buffer memory;
+    int64_t height, widest_strip;
+    int64_t borrowed_u_row; /* where a panel's rows of U are kept if they are another rank's */
+} lu_storage;
+
+typedef struct {
+    int64_t width, count;
+} lu_strip_run;
+
+/* Those that take the device as well as the matrix are the ones that a composite device replaces. */
 typedef struct {
     /* What create_matrix takes. */
     lu_footprint (*footprint)(const compute_device *device, const lu_layout *layout);
     martlet_status (*create_matrix)(compute_device *device, const lu_layout *layout, lu_matrix **matrix);
-    void (*destroy_matrix)(lu_matrix *matrix);
+    void (*destroy_matrix)(compute_device *device, lu_matrix *matrix);
     device_event (*load)(lu_matrix *matrix, const lu_system *system, device_order order);
 
     /* Factors a block column into the panel's buffer. U stays in the matrix too, and so does L if the precision
@@ -77,13 +100,14 @@ typedef struct {
     /* The pivots of a panel that has been factored or received. Valid until the next call. */
     const int64_t *(*read_pivots)(lu_matrix *matrix, const lu_panel *panel);
 
-    /* These three act on a range of local block columns. */
+    /* These three act on a range of local block columns: for the first two, if P > 1, a section at most. */
     device_event (*pack_rows)(lu_matrix *matrix, range blocks, const lu_row_list *rows, device_order order);
     /* Swaps rows and solves for the panel's rows of U. `arrivals` is NULL if P is 1: the rows are swapped in place. */
     device_event (*solve_rows)(lu_matrix *matrix, range blocks, const lu_panel *panel, const lu_arrivals *arrivals,
                                device_order order);
     /* Subtracts L times those rows of U from the rows below. */
-    device_event (*update)(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order);
+    device_event (*update)(compute_device *device, lu_matrix *matrix, range blocks, const lu_panel *panel,
+                           device_order order);
 
     /* y = b. Only where b lives. */
     device_event (*copy_b)(lu_matrix *matrix, const lu_vectors *vectors, device_order order);
@@ -99,7 +123,12 @@ typedef struct {
                              device_order order);
 
     /* Shares out the `flops` that this rank has done. Only with the device idle. */
-    lu_tally (*tally)(lu_matrix *matrix, double flops);
+    lu_tally (*tally)(compute_device *device, lu_matrix *matrix, double flops);
+
+    /* Only for a matrix in host memory, which other processors can then help to update. */
+    lu_storage (*storage)(lu_matrix *matrix);
+    /* The like strips that begin some padded local columns and lie within them. */
+    lu_strip_run (*strips_at)(lu_matrix *matrix, range columns);
 } lu_kernels;
 
 /* A device and its kernels. */
@@ -107,6 +136,7 @@ typedef struct {
     compute_device *device;
     const lu_kernels *kernels;
     lu_precision precision;
+    bool solves_are_urgent; /* other processors wait for the rows of U, so they must not queue behind updates */
 } lu_backend;
 
 #endif

@@ -35,6 +35,11 @@ int64_t layout_column_count(const lu_layout *layout, range local_blocks)
     return padded_columns(layout, local_blocks, 1);
 }
 
+int64_t layout_first_column(const lu_layout *layout, int64_t local_block)
+{
+    return padded_columns(layout, (range){0, local_block}, layout_tile(layout));
+}
+
 int64_t layout_row_bytes(const lu_layout *layout, range local_blocks)
 {
     return padded_columns(layout, local_blocks, layout_tile(layout)) * layout->element_bytes;

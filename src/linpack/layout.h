@@ -47,6 +47,9 @@ void layout_fill(const lu_layout *layout, const lu_system *system, range local_r
 /* How many columns some local block columns cover. */
 int64_t layout_column_count(const lu_layout *layout, range local_blocks);
 
+/* Where a local block column begins among the padded local columns. */
+int64_t layout_first_column(const lu_layout *layout, int64_t local_block);
+
 /* The bytes in which one row of some local block columns travels: each block in turn, padded. */
 int64_t layout_row_bytes(const lu_layout *layout, range local_blocks);
 
@@ -65,6 +68,12 @@ lu_panel layout_panel(const lu_layout *layout, int64_t index, device_buffer buff
 
 /* The operations that apply a panel to some local block columns below its rows, without padding. */
 double layout_update_flops(const lu_layout *layout, range local_blocks, const lu_panel *panel);
+
+/* The local row where a panel's rows of U begin, given where those of another rank are kept. */
+static inline int64_t panel_u_row(const lu_layout *layout, const lu_panel *panel, int64_t borrowed_u_row)
+{
+    return axis_owns(&layout->rows, panel->index) ? panel->below.begin - panel->width : borrowed_u_row;
+}
 
 static inline int64_t panel_diagonal_tiles(const lu_panel *panel)
 {
@@ -93,6 +102,15 @@ static inline int64_t panel_tile_offset(const lu_layout *layout, const lu_panel 
 static inline int64_t panel_bytes(const lu_layout *layout, const lu_panel *panel)
 {
     return panel_tile_offset(layout, panel, panel_tiles(panel));
+}
+
+/*
+ * Half-eliminated rows travel between the ranks that factor a panel, so all devices eliminate in the same order: the
+ * padded columns are halved here, again and again, down to one tile's width, which is done by Crout's method.
+ */
+static inline int64_t panel_middle_column(const lu_panel *panel, range columns)
+{
+    return columns.begin + round_up(range_size(columns) / 2, panel->tile_rows);
 }
 
 /* One rank's bid for the next pivot. The row's elements across the panel follow it. */

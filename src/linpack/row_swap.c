@@ -90,6 +90,8 @@ device_event lu_swap_and_solve(lu_solver *lu, const lu_panel *panel, range block
                                device_event updated)
 {
     const lu_axis *rows = &lu->layout.rows;
+    if (lu->problem.backend.solves_are_urgent)
+        queue = QUEUE_URGENT;
     if (rows->ranks == 1)
         return lu->kernels->solve_rows(lu->matrix, blocks, panel, NULL, (device_order){queue, {updated}});
 

@@ -7,12 +7,6 @@
 #include "linpack/solver.h"
 #include "linpack/swap_plan.h"
 
-/*
- * The local block columns are cut into fixed sections. Each follows its own chain of events from panel to panel, so
- * one section's rows are exchanged while another is updated, and no step ends in a barrier.
- */
-enum { LU_SECTIONS = 8, LU_PANELS_IN_FLIGHT = 2 };
-
 typedef struct {
     lu_panel panel;
     device_event factored;
@@ -49,11 +43,6 @@ struct lu_solver {
 
     double started, seconds;
 };
-
-static inline int64_t lu_blocks_per_section(const lu_layout *layout)
-{
-    return ceil_div(layout_local_blocks(layout), LU_SECTIONS);
-}
 
 /* Where a block's part of x begins, in bytes. */
 static inline int64_t lu_x_offset(const lu_layout *layout, int64_t block)

@@ -10,6 +10,7 @@ typedef struct {
     struct {
         device_buffer *buffer;
         int64_t bytes;
+        bool is_for_messages; /* the schedule itself never looks inside */
     } entries[BUFFER_COUNT];
 } buffer_list;
 
@@ -22,8 +23,8 @@ static buffer_list buffers_of(lu_solver *lu)
     int64_t swap_bytes = layout->rows.ranks > 1 ? layout->rows.block_size * section_bytes : 0;
     bool refines = precision_refines(layout->precision);
     buffer_list list = {{
-        {&lu->swap.pivot_rows, swap_bytes},
-        {&lu->swap.displaced, swap_bytes},
+        {&lu->swap.pivot_rows, swap_bytes, true},
+        {&lu->swap.displaced, swap_bytes, true},
         {&lu->vectors.x, lu_x_offset(layout, layout_panels(layout))},
         {&lu->vectors.y, rows * (int64_t)sizeof(double)},
         {&lu->row_sums, rows * (int64_t)sizeof(lu_row_sums)},
@@ -34,6 +35,7 @@ static buffer_list buffers_of(lu_solver *lu)
         lu_panel largest = layout_panel(layout, min64(i, layout_panels(layout) - 1), (device_buffer){0});
         list.entries[BUFFER_COUNT - 1 - i].buffer = &lu->slots[i].panel.buffer;
         list.entries[BUFFER_COUNT - 1 - i].bytes = i < layout_panels(layout) ? panel_bytes(layout, &largest) : 0;
+        list.entries[BUFFER_COUNT - 1 - i].is_for_messages = true;
     }
     return list;
 }
@@ -61,8 +63,12 @@ static martlet_status allocate(const lu_problem *problem, lu_solver **solver)
     MARTLET_TRY(swap_plan_create(lu->layout.rows.block_size, &lu->swap.plan));
     MARTLET_TRY(lu->kernels->create_matrix(lu->device, &lu->layout, &lu->matrix));
     buffer_list list = buffers_of(lu);
-    for (int i = 0; i < BUFFER_COUNT; i++)
-        MARTLET_TRY(lu->device->ops->allocate(lu->device, list.entries[i].bytes, list.entries[i].buffer));
+    const device_ops *ops = lu->device->ops;
+    for (int i = 0; i < BUFFER_COUNT; i++) {
+        bool is_special = list.entries[i].is_for_messages && ops->allocate_for_messages;
+        MARTLET_TRY((is_special ? ops->allocate_for_messages : ops->allocate)(lu->device, list.entries[i].bytes,
+                                                                              list.entries[i].buffer));
+    }
     return MARTLET_OK;
 }
 
@@ -85,7 +91,7 @@ void lu_solver_destroy(lu_solver *lu)
     for (int i = 0; i < BUFFER_COUNT; i++)
         lu->device->ops->release(lu->device, list.entries[i].buffer);
     if (lu->matrix)
-        lu->kernels->destroy_matrix(lu->matrix);
+        lu->kernels->destroy_matrix(lu->device, lu->matrix);
     swap_plan_destroy(&lu->swap.plan);
     column_exchange_destroy(&lu->pivot_exchange);
     observe_phase(&lu->problem.observer, PHASE_DONE);
@@ -140,7 +146,7 @@ lu_tally lu_tally_of(const lu_solver *lu)
     double flops = 0;
     for (int64_t k = panels.begin; k < panels.end; k++)
         flops += panel_flops(&lu->layout, k);
-    return lu->kernels->tally(lu->matrix, flops);
+    return lu->kernels->tally(lu->device, lu->matrix, flops);
 }
 
 lu_refinement lu_refinement_of(const lu_solver *lu)

@@ -10,6 +10,8 @@
 #include <string.h>
 
 enum { MOST_MARKS = 512 };
+/* Pinning goes by pages, which a smaller buffer may share with another. */
+enum { SMALLEST_PINNED = 2 << 20 };
 
 /* Marks are numbered from 1. The last one reached is kept, as the start of the next one's time. */
 typedef struct {
@@ -109,13 +111,13 @@ void accelerator_release(accelerator *self, accelerator_memory *memory)
 
 void accelerator_pin(accelerator *self, device_buffer host)
 {
-    if (self->plugin->pin && host.host && host.bytes > 0)
+    if (self->plugin->pin && host.host && host.bytes >= SMALLEST_PINNED)
         self->plugin->pin(self->device, host.host, host.bytes);
 }
 
 void accelerator_unpin(accelerator *self, device_buffer host)
 {
-    if (self->plugin->pin && host.host && host.bytes > 0)
+    if (self->plugin->pin && host.host && host.bytes >= SMALLEST_PINNED)
         self->plugin->pin(self->device, host.host, 0);
 }
 

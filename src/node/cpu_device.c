@@ -62,6 +62,9 @@ static bool can_start(cpu_device *cpu, const queued_job *queued, int thread)
 {
     if (queued->started == queued->job.pieces || (queued->job.led && thread != SCHEDULE_THREAD))
         return false;
+    bool is_set_aside = thread == SCHEDULE_THREAD && cpu->crew.duty.is_full_time && cpu->options.threads > 1;
+    if (is_set_aside && queued->order.queue == QUEUE_BULK && !queued->job.led)
+        return false;
     for (int i = 0; i < DEVICE_MOST_WAITS; i++)
         if (!is_complete(&cpu->base, queued->order.after[i]))
             return false;
@@ -171,12 +174,9 @@ static void work(compute_device *device)
     work_once(cpu, &cpu->schedule_worker);
 }
 
-device_event cpu_submit(compute_device *device, cpu_job job, device_order order)
+static device_event enqueue(compute_device *device, cpu_job job, device_order order, int64_t started)
 {
-    assert(job.argument_bytes <= CPU_JOB_ARGUMENT_BYTES);
     cpu_device *cpu = (cpu_device *)device;
-    if (job.pieces == 0) /* its event must still wait for the earlier ones */
-        job = (cpu_job){.pieces = 1};
     omp_set_lock(&cpu->lock);
     while (cpu->next - cpu->oldest == QUEUE_SLOTS) {
         omp_unset_lock(&cpu->lock);
@@ -185,7 +185,7 @@ device_event cpu_submit(compute_device *device, cpu_job job, device_order order)
     }
     device_event event = cpu->next++;
     queued_job *queued = job_of(cpu, event);
-    *queued = (queued_job){.job = job, .order = order};
+    *queued = (queued_job){.job = job, .order = order, .started = started};
     for (int thread = 0; thread < cpu->options.threads; thread++)
         shares_of(cpu, event)[thread] = range_part((range){0, job.pieces}, thread, cpu->options.threads);
     if (job.arguments)
@@ -193,6 +193,30 @@ device_event cpu_submit(compute_device *device, cpu_job job, device_order order)
     cpu->changes++;
     omp_unset_lock(&cpu->lock);
     return event;
+}
+
+device_event cpu_submit(compute_device *device, cpu_job job, device_order order)
+{
+    assert(job.argument_bytes <= CPU_JOB_ARGUMENT_BYTES);
+    if (job.pieces == 0) /* its event must still wait for the earlier ones */
+        job = (cpu_job){.pieces = 1};
+    return enqueue(device, job, order, 0);
+}
+
+/* A job whose one piece seems to be running. */
+static device_event hold(compute_device *device)
+{
+    return enqueue(device, (cpu_job){.pieces = 1}, (device_order){0}, 1);
+}
+
+static void let_go(compute_device *device, device_event held)
+{
+    finish_piece((cpu_device *)device, held);
+}
+
+static void set_duty(compute_device *device, device_duty duty)
+{
+    ((cpu_device *)device)->crew.duty = duty;
 }
 
 static void drive(compute_device *device, void (*schedule)(void *context), void *context)
@@ -243,7 +267,7 @@ static void destroy(compute_device *device)
 
 martlet_status cpu_device_create(const cpu_options *options, compute_device **device)
 {
-    static const device_ops ops = {allocate, release, drive, is_complete, work, destroy};
+    static const device_ops ops = {allocate, release, drive, is_complete, work, destroy, NULL, hold, let_go, set_duty};
     cpu_device *cpu = NULL;
     MARTLET_TRY(MEMORY_NEW(cpu, 1));
     cpu->base.ops = &ops;

@@ -44,6 +44,8 @@ void crew_dismiss(cpu_crew *crew)
 
 int crew_split(cpu_crew *crew, int64_t most_parts, crew_task task, void *context)
 {
+    if (crew->duty.attend)
+        crew->duty.attend(crew->duty.context);
     int parts = (int)clamp64(most_parts, 1, 1 + atomic_load(&crew->seated));
     for (crew_seat *seat = crew->seats; seat < crew->seats + parts - 1; seat++) {
         seat->parts = parts;

@@ -6,6 +6,7 @@
 #define MARTLET_NODE_CREW_H
 
 #include "base/memory.h"
+#include "node/device.h"
 
 #include <stdatomic.h>
 
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     crew_seat *seats; /* one for each possible helper */
     atomic_int seated;
+    device_duty duty; /* the leader attends to it before each step */
 } cpu_crew;
 
 /* Returns the seat to serve at. The caller makes sure that no seat is taken once crew_dismiss has begun. */

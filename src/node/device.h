@@ -28,9 +28,17 @@ typedef struct {
 typedef struct {
     void *host;
     int64_t bytes;
+    bool is_on_device; /* then `host` is an address for MPI alone */
 } device_buffer;
 
 typedef struct compute_device compute_device;
+
+/* What the schedule's thread must keep doing while a long job holds it. */
+typedef struct {
+    void (*attend)(void *context);
+    void *context;
+    bool is_full_time; /* so that thread takes no bulk work */
+} device_duty;
 
 typedef struct {
     martlet_status (*allocate)(compute_device *device, int64_t bytes, device_buffer *buffer);
@@ -42,6 +50,14 @@ typedef struct {
     /* Lends the waiting schedule's thread to the device for a short while. */
     void (*work)(compute_device *device);
     void (*destroy)(compute_device *device);
+
+    /* For a buffer that only kernels and messages touch. NULL if that is no different from `allocate`. */
+    martlet_status (*allocate_for_messages)(compute_device *device, int64_t bytes, device_buffer *buffer);
+
+    /* What a device needs to host a composite one. A held event stands for work elsewhere, until it is let go. */
+    device_event (*hold)(compute_device *device);
+    void (*let_go)(compute_device *device, device_event held);
+    void (*set_duty)(compute_device *device, device_duty duty);
 } device_ops;
 
 /* The first member of each kind of device. */

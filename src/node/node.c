@@ -108,6 +108,12 @@ static void describe(compute_node *node)
     snprintf(description->processor, sizeof description->processor, "%s", model ? model : "unknown processor");
 }
 
+void node_start_together(const compute_node *node)
+{
+    if (node->neighbours != MPI_COMM_NULL)
+        MPI_Barrier(node->neighbours);
+}
+
 void node_read_memory(compute_node *node)
 {
     node->shared_memory = memory_limit_shared("/proc", sysfs_root());

@@ -38,6 +38,9 @@ typedef struct {
 martlet_status node_open(MPI_Comm world, int threads, compute_node *node);
 void node_close(compute_node *node);
 
+/* A barrier among the node's ranks, if it has MPI. */
+void node_start_together(const compute_node *node);
+
 /* Reads the memory limits again: a first run of the threads and of a BLAS takes some that is never given back. */
 void node_read_memory(compute_node *node);
 

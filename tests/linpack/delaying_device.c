@@ -49,7 +49,7 @@ static device_event forward(const delaying_device *self, const delayed_call *c)
     case CALL_SOLVE_ROWS:
         return kernels->solve_rows(matrix, c->span, &c->panel, c->arrivals.slots ? &c->arrivals : NULL, now);
     case CALL_UPDATE:
-        return kernels->update(matrix, c->span, &c->panel, now);
+        return kernels->update(self->inner.device, matrix, c->span, &c->panel, now);
     case CALL_COPY_B:
         return kernels->copy_b(matrix, &c->vectors, now);
     case CALL_SOLVE_DIAGONAL:
@@ -133,10 +133,11 @@ static martlet_status create_matrix(compute_device *device, const lu_layout *lay
     return self->inner.kernels->create_matrix(self->inner.device, layout, &self->inner_matrix);
 }
 
-static void destroy_matrix(lu_matrix *matrix)
+static void destroy_matrix(compute_device *device, lu_matrix *matrix)
 {
+    (void)device;
     delaying_device *self = (delaying_device *)matrix;
-    self->inner.kernels->destroy_matrix(self->inner_matrix);
+    self->inner.kernels->destroy_matrix(self->inner.device, self->inner_matrix);
 }
 
 static const int64_t *read_pivots(lu_matrix *matrix, const lu_panel *panel)
@@ -168,8 +169,10 @@ static device_event solve_rows(lu_matrix *matrix, range blocks, const lu_panel *
     return delay(matrix, (delayed_call){CALL_SOLVE_ROWS, order, .span = blocks, .panel = *panel, .arrivals = copy});
 }
 
-static device_event update(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order)
+static device_event update(compute_device *device, lu_matrix *matrix, range blocks, const lu_panel *panel,
+                           device_order order)
 {
+    (void)device;
     return delay(matrix, (delayed_call){CALL_UPDATE, order, .span = blocks, .panel = *panel});
 }
 
@@ -197,10 +200,11 @@ static device_event sum_rows(lu_matrix *matrix, const lu_system *system, device_
     return delay(matrix, (delayed_call){CALL_SUM_ROWS, order, .vectors = {x, sums}, .system = *system});
 }
 
-static lu_tally tally(lu_matrix *matrix, double flops)
+static lu_tally tally(compute_device *device, lu_matrix *matrix, double flops)
 {
+    (void)device;
     delaying_device *self = (delaying_device *)matrix;
-    return self->inner.kernels->tally(self->inner_matrix, flops);
+    return self->inner.kernels->tally(self->inner.device, self->inner_matrix, flops);
 }
 
 lu_backend delaying_backend_create(lu_backend inner, uint64_t seed, kernel_call careless)

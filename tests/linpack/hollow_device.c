@@ -39,7 +39,7 @@ static martlet_status create_matrix(compute_device *device, const lu_layout *lay
     return MARTLET_OK;
 }
 
-static void destroy_matrix(lu_matrix *matrix)
+static void destroy_matrix(compute_device *device, lu_matrix *matrix)
 {
 }
 
@@ -83,7 +83,8 @@ static device_event solve_rows(lu_matrix *matrix, range blocks, const lu_panel *
     return DONE;
 }
 
-static device_event update(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order)
+static device_event update(compute_device *device, lu_matrix *matrix, range blocks, const lu_panel *panel,
+                           device_order order)
 {
     hollow_device *self = (hollow_device *)matrix;
     for (int64_t block = blocks.begin; block < blocks.end; block++)

@@ -145,7 +145,22 @@ static block_deal random_deal(test_random *random, int ranks, int64_t blocks)
     return deal;
 }
 
-static void solve_unequally(test_random *shared, test_random *own, bool delayed)
+/* Some ranks stay on the CPU. Streaming ones get little more memory than their smallest patches need. */
+static void add_random_accelerators(test_random *own, trial *setup)
+{
+    setup->is_resident = random_between(own, 0, 2) == 0;
+    setup->without_cpu = random_between(own, 0, 3) == 0;
+    setup->has_feeder = random_between(own, 0, 1);
+    setup->threads = setup->grid.p * setup->grid.q <= 2 ? 2 : 1;
+    double least = 6 * 8 * 3 * pow((double)setup->nb + 17, 2);
+    for (int count = random_between(own, setup->is_resident, 2); count > 0; count--)
+        trial_open_accelerator("delaying", random_between(own, 1, 2),
+                               setup->is_resident ? 1e8 : least * random_between(own, 1, 3), &setup->accelerators);
+}
+
+typedef enum { ON_CPUS, DELAYED, ACCELERATED } device_mix;
+
+static void solve_unequally(test_random *shared, test_random *own, device_mix mix)
 {
     recipe how = {0};
     trial setup = random_trial(shared, &how);
@@ -157,8 +172,11 @@ static void solve_unequally(test_random *shared, test_random *own, bool delayed)
         setup.isa = random_between(own, 0, ISA_COUNT - 1);
     while (!isa_supported(setup.isa));
     setup.update = random_between(own, 0, UPDATE_KINDS - 1);
-    setup.delay_seed = delayed ? random_bits(own) | 1 : 0;
+    setup.delay_seed = mix == DELAYED ? random_bits(own) | 1 : 0;
+    if (mix == ACCELERATED)
+        add_random_accelerators(own, &setup);
     solve_and_compare(&setup);
+    accelerator_set_close(&setup.accelerators);
     block_deal_destroy(&rows);
     block_deal_destroy(&columns);
 }
@@ -168,7 +186,7 @@ TEST(ranks_with_unequal_shares_and_kernels)
     test_random shared = {10};
     test_random own = {100 + comm_rank(MPI_COMM_WORLD)};
     for (int i = 0; i < 60; i++)
-        solve_unequally(&shared, &own, false);
+        solve_unequally(&shared, &own, ON_CPUS);
 }
 
 TEST(a_device_that_delays_and_reorders)
@@ -176,7 +194,15 @@ TEST(a_device_that_delays_and_reorders)
     test_random shared = {11};
     test_random own = {200 + comm_rank(MPI_COMM_WORLD)};
     for (int i = 0; i < 100; i++)
-        solve_unequally(&shared, &own, true);
+        solve_unequally(&shared, &own, DELAYED);
+}
+
+TEST(ranks_that_stream_or_are_resident_on_accelerators_that_delay_and_reorder)
+{
+    test_random shared = {12};
+    test_random own = {300 + comm_rank(MPI_COMM_WORLD)};
+    for (int i = 0; i < 100; i++)
+        solve_unequally(&shared, &own, ACCELERATED);
 }
 
 TEST(that_device_shows_a_missing_wait)
@@ -222,6 +248,7 @@ int main(void)
         cmocka_unit_test(threads_in_each_rank),
         cmocka_unit_test(ranks_with_unequal_shares_and_kernels),
         cmocka_unit_test(a_device_that_delays_and_reorders),
+        cmocka_unit_test(ranks_that_stream_or_are_resident_on_accelerators_that_delay_and_reorder),
         cmocka_unit_test(that_device_shows_a_missing_wait),
         cmocka_unit_test(a_singular_or_spoilt_matrix_fails_the_check),
         cmocka_unit_test(gmres_converges_where_fp32_sees_a_singular_matrix_and_gives_up_in_time),

@@ -5,6 +5,7 @@
 #include "linpack/account.h"
 #include "linpack/cpu/cpu_kernels.h"
 #include "linpack/delaying_device.h"
+#include "node/accelerator_set.h"
 #include "node/isa.h"
 #include "support/mpi_test.h"
 
@@ -21,6 +22,9 @@ typedef struct {
     uint64_t delay_seed; /* 0 for no delaying device */
     kernel_call careless;
     lu_precision precision; /* the same on all */
+    accelerator_set accelerators;
+    bool is_resident; /* on the first of them */
+    bool without_cpu, has_feeder;
 } trial;
 
 typedef struct {
@@ -32,5 +36,8 @@ typedef struct {
 
 /* Collective over the whole job. */
 trial_answer trial_solve(const trial *setup);
+
+/* Adds a device to a set, with no more memory than this. */
+void trial_open_accelerator(const char *plugin, int index, double memory, accelerator_set *set);
 
 #endif

@@ -78,8 +78,55 @@ TEST(every_piece_runs_once_and_after_what_it_waits_for)
     }
 }
 
+static void count_call(void *context)
+{
+    ++*(int *)context;
+}
+
+static void split_nothing(void *context, int part, int parts)
+{
+    (void)context;
+    assert_true(part < parts);
+}
+
+static void lead_or_note_thread(const void *arguments, const cpu_piece *piece)
+{
+    if (piece->crew)
+        crew_split(piece->crew, 2, split_nothing, NULL);
+    else
+        **(_Atomic int *const *)arguments |= 1 << piece->thread;
+}
+
+static void run_with_a_duty(void *context)
+{
+    compute_device *cpu = context;
+    _Atomic int threads_seen = 0;
+    _Atomic int *seen = &threads_seen;
+    device_event held = cpu->ops->hold(cpu);
+    device_event bulk = cpu_submit(cpu, (cpu_job){lead_or_note_thread, CPU_ARGUMENTS(seen), .pieces = 50},
+                                   (device_order){.after = {held}});
+    device_wait(cpu, cpu_submit(cpu, (cpu_job){lead_or_note_thread, .pieces = 1, .led = true}, (device_order){0}));
+    assert_int_equal(threads_seen, 0);
+    cpu->ops->let_go(cpu, held);
+    device_wait(cpu, bulk);
+    assert_int_equal(threads_seen, 2);
+}
+
+TEST(a_thread_set_aside_leads_and_attends_but_takes_no_bulk_work)
+{
+    compute_device *cpu = NULL;
+    int attended = 0;
+    assert_ok(cpu_device_create(&(cpu_options){.threads = 2}, &cpu));
+    cpu->ops->set_duty(cpu, (device_duty){count_call, &attended, true});
+    cpu->ops->drive(cpu, run_with_a_duty, cpu);
+    assert_int_equal(attended, 1);
+    cpu->ops->destroy(cpu);
+}
+
 int main(void)
 {
-    const struct CMUnitTest cpu_device[] = {cmocka_unit_test(every_piece_runs_once_and_after_what_it_waits_for)};
+    const struct CMUnitTest cpu_device[] = {
+        cmocka_unit_test(a_thread_set_aside_leads_and_attends_but_takes_no_bulk_work),
+        cmocka_unit_test(every_piece_runs_once_and_after_what_it_waits_for)};
     return cmocka_run_group_tests(cpu_device, NULL, NULL);
 }

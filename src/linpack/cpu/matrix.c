@@ -27,15 +27,10 @@ static lu_matrix outline(const compute_device *device, const lu_layout *layout, 
     };
 }
 
-/* A BLAS wants its operands as wide as they can be. */
-static int64_t widest_strip(const lu_matrix *matrix)
-{
-    return matrix->update == UPDATE_BLAS ? layout_block_pitch(&matrix->layout) : matrix->on_strips->strip_width;
-}
-
 static int64_t most_strips(const lu_matrix *matrix)
 {
-    return layout_local_blocks(&matrix->layout) * ceil_div(layout_block_pitch(&matrix->layout), widest_strip(matrix));
+    return layout_local_blocks(&matrix->layout) *
+           ceil_div(layout_block_pitch(&matrix->layout), matrix_widest_strip(matrix));
 }
 
 static int64_t storage_bytes(const lu_matrix *matrix)
@@ -69,7 +64,7 @@ static void cut_into_strips(lu_matrix *matrix)
     int64_t count = 0;
     for (int64_t block = 0; block < layout_local_blocks(&matrix->layout); block++) {
         int64_t vectors = round_up(range_size(layout_block_columns(&matrix->layout, block)), LU_TILE) / lanes;
-        int64_t strips = ceil_div(vectors * lanes, widest_strip(matrix));
+        int64_t strips = ceil_div(vectors * lanes, matrix_widest_strip(matrix));
         for (int64_t s = 0; s < strips; s++) {
             int64_t width = (vectors / strips + (s < vectors % strips)) * lanes;
             matrix->strips[count++] = (cpu_strip){next, width};
@@ -100,7 +95,7 @@ martlet_status cpu_matrix_create(compute_device *device, const lu_layout *layout
     *made = outline(device, layout, update);
     made->device = device;
     if (allocate(made) != MARTLET_OK) {
-        cpu_matrix_destroy(made);
+        cpu_matrix_destroy(device, made);
         return MARTLET_FAILED;
     }
     cut_into_strips(made);
@@ -108,8 +103,9 @@ martlet_status cpu_matrix_create(compute_device *device, const lu_layout *layout
     return MARTLET_OK;
 }
 
-void cpu_matrix_destroy(lu_matrix *matrix)
+void cpu_matrix_destroy(compute_device *device, lu_matrix *matrix)
 {
+    (void)device;
     memory_block_destroy(&matrix->storage);
     free(matrix->strips);
     free(matrix->first_strip);

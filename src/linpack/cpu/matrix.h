@@ -54,6 +54,12 @@ struct lu_matrix {
 
 enum { BLAS_PIECE_ROWS = 512 };
 
+/* A BLAS wants its operands as wide as they can be. */
+static inline int64_t matrix_widest_strip(const lu_matrix *matrix)
+{
+    return matrix->update == UPDATE_BLAS ? layout_block_pitch(&matrix->layout) : matrix->on_strips->strip_width;
+}
+
 static inline int64_t matrix_scratch_per_thread(const lu_matrix *matrix)
 {
     return (matrix->update == UPDATE_BLAS ? BLAS_PIECE_ROWS : LU_TILE) * layout_block_pitch(&matrix->layout);
@@ -62,7 +68,7 @@ static inline int64_t matrix_scratch_per_thread(const lu_matrix *matrix)
 int64_t cpu_matrix_bytes(const compute_device *device, const lu_layout *layout, cpu_update_kind update);
 martlet_status cpu_matrix_create(compute_device *device, const lu_layout *layout, cpu_update_kind update,
                                  lu_matrix **matrix);
-void cpu_matrix_destroy(lu_matrix *matrix);
+void cpu_matrix_destroy(compute_device *device, lu_matrix *matrix);
 
 static inline range matrix_strips(const lu_matrix *matrix, range blocks)
 {
@@ -85,8 +91,7 @@ static inline int64_t matrix_columns_between(const lu_matrix *matrix, int64_t fi
 /* Where the strips keep a panel's rows of U. */
 static inline int64_t matrix_u_row(const lu_matrix *matrix, const lu_panel *panel)
 {
-    bool own = axis_owns(&matrix->layout.rows, panel->index);
-    return own ? panel->below.begin - panel->width : matrix->borrowed_u_row;
+    return panel_u_row(&matrix->layout, panel, matrix->borrowed_u_row);
 }
 
 static inline tile_run panel_all_tiles(const lu_matrix *matrix, const lu_panel *panel)
@@ -105,7 +110,8 @@ device_event cpu_pack_rows(lu_matrix *matrix, range blocks, const lu_row_list *r
 device_event cpu_solve_rows(lu_matrix *matrix, range blocks, const lu_panel *panel, const lu_arrivals *arrivals,
                             device_order order);
 /* update.c */
-device_event cpu_update(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order);
+device_event cpu_update(compute_device *device, lu_matrix *matrix, range blocks, const lu_panel *panel,
+                        device_order order);
 /* vectors.c */
 device_event cpu_copy_b(lu_matrix *matrix, const lu_vectors *vectors, device_order order);
 device_event cpu_solve_diagonal(lu_matrix *matrix, int64_t block, lu_triangle triangle, const lu_vectors *vectors,

@@ -103,7 +103,7 @@ static void factor_columns(const panel_work *work, range columns)
         factor_leaf(work, columns.begin);
         return;
     }
-    int64_t middle = columns.begin + round_up(range_size(columns) / 2, LU_TILE);
+    int64_t middle = panel_middle_column(&work->panel, columns);
     halves level = {work, {columns.begin, middle}, {middle, columns.end}};
     factor_columns(work, level.left);
     crew_split(work->crew, range_size(level.right) / SOLVED_COLUMNS_PER_THREAD, solve_share, &level);

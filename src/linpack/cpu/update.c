@@ -77,7 +77,8 @@ static void cut_for_blas(update_job *job, int64_t columns)
     job->bands = ceil_div(job->whole.l.count * LU_TILE, BLAS_PIECE_ROWS);
 }
 
-device_event cpu_update(lu_matrix *matrix, range blocks, const lu_panel *panel, device_order order)
+device_event cpu_update(compute_device *device, lu_matrix *matrix, range blocks, const lu_panel *panel,
+                        device_order order)
 {
     range strips = matrix_strips(matrix, blocks);
     range tiles_below = {panel_diagonal_tiles(panel), panel_tiles(panel)};
@@ -96,6 +97,5 @@ device_event cpu_update(lu_matrix *matrix, range blocks, const lu_panel *panel, 
         cut_for_blas(&job, columns);
     else
         cut_for_builtin(&job, columns);
-    return cpu_submit(matrix->device, (cpu_job){update_piece, CPU_ARGUMENTS(job), .pieces = job.groups * job.bands},
-                      order);
+    return cpu_submit(device, (cpu_job){update_piece, CPU_ARGUMENTS(job), .pieces = job.groups * job.bands}, order);
 }
