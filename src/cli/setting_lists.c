@@ -100,10 +100,11 @@ void setting_lists_choose(setting_lists *lists, int point, script_input *input)
         input->settings[i] = lists->chosen[i];
         size_t used = strlen(lists->label);
         snprintf(lists->label + used, sizeof lists->label - used, "%s%s", used ? " " : "", lists->chosen[i]);
+        lists->first_length = used ? lists->first_length : (int)strlen(lists->label);
     }
 }
 
-json_t *setting_lists_json(const setting_lists *lists)
+static json_t *values_json(const setting_lists *lists)
 {
     json_t *values = json_object();
     for (int i = 0; i < lists->count; i++) {
@@ -113,4 +114,16 @@ json_t *setting_lists_json(const setting_lists *lists)
         json_object_setn_new(values, lists->chosen[i], (size_t)(value - 1 - lists->chosen[i]), record_text(value));
     }
     return values;
+}
+
+json_t *setting_lists_json(const setting_lists *lists)
+{
+    if (lists->points == 1)
+        return json_object();
+    char first[sizeof lists->label];
+    snprintf(first, sizeof first, "%.*s", lists->first_length, lists->label);
+    json_t *keys = RECORD_OBJECT({"set", values_json(lists)}, {"setting", record_text(first)});
+    if (lists->label[lists->first_length])
+        json_object_set_new(keys, "series", record_text(lists->label + lists->first_length + 1));
+    return keys;
 }

@@ -12,7 +12,8 @@ typedef struct {
     const char *given[MOST_SETTINGS];
     int lengths[MOST_SETTINGS]; /* 0 for one that a later one overrides */
     char *chosen[MOST_SETTINGS];
-    char label[256]; /* of the point in hand, such as "wake=5us x=8" */
+    char label[256];  /* of the point in hand, such as "wake=5us x=8" */
+    int first_length; /* of the first list's part of that */
 } setting_lists;
 
 /* Close them afterwards, even on failure. */
@@ -23,7 +24,7 @@ void setting_lists_close(setting_lists *lists, script_input *input);
 /* Gives the input one point's settings. The last list varies fastest. */
 void setting_lists_choose(setting_lists *lists, int point, script_input *input);
 
-/* The values that the point in hand takes from the lists, by name. */
+/* A result's keys for the point in hand: its values by name, and labels by which a Z-plot joins the first list's. */
 json_t *setting_lists_json(const setting_lists *lists);
 
 #endif

@@ -85,8 +85,6 @@ void sim_record_add(json_t *record, const sim_point *point)
         {"messages", json_integer(network->messages)}, {"packets", json_integer(network->packets)},
         {"packet_hops", json_integer(network->packet_hops)}, {"spent", spent}, {"busiest_links", busiest_json(result)});
     json_object_update_new(entry, energy_json(result));
-    if (point->lists->points > 1)
-        json_object_update_new(entry, RECORD_OBJECT({"setting", record_text(point->lists->label)},
-                                                    {"set", setting_lists_json(point->lists)}));
+    json_object_update_new(entry, setting_lists_json(point->lists));
     record_add_result(record, result->seconds, entry);
 }

@@ -38,7 +38,8 @@ test_a_sweep_runs_a_program_afresh_and_is_drawn() {
     record_has '[.results[].seconds] | .[0] == .[1] and .[2] > .[0] and .[3] == .[0]'
     has runs/4/power.csv '^0,0,5e-05,'
     expect 0 martlet zplot record.json -o z.svg
-    has z.svg 'wake=5 us idle_after=0'
+    has z.svg 'wake=5 us'
+    has z.svg '>idle_after=1ms'
 }
 
 test_the_tables_add_up_and_keep_an_earlier_runs() {

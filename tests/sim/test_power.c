@@ -135,11 +135,13 @@ static sim_result sleepy_run(sim_trial trial, bool sleeps, double percent)
 TEST(a_budget_is_kept_on_a_bursty_halo_and_saves_half_the_links_energy)
 {
     for (network_model model = MODEL_PACKET; model <= MODEL_FLOW; model++) {
-        sim_trial halo = {model, .pattern = {PATTERN_HALO, 100000, 20, 2e-3}};
+        sim_trial halo = {model, .pattern = {PATTERN_HALO, 100000, 40, 2e-3}};
         sim_result awake = sleepy_run(halo, false, 0);
-        sim_result adapted = sleepy_run(halo, true, 1);
-        assert_true(adapted.seconds <= 1.01 * awake.seconds);
-        assert_true(adapted.network.joules <= 0.5 * awake.network.joules);
+        for (int halves = 1; halves <= 2; halves++) {
+            sim_result adapted = sleepy_run(halo, true, 0.5 * halves);
+            assert_true(adapted.seconds <= (1 + 0.005 * halves) * awake.seconds);
+            assert_true(adapted.network.joules <= 0.5 * awake.network.joules);
+        }
     }
 }
 

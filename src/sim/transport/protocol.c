@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "sim/engine/agenda.h"
 #include "sim/engine/ranks.h"
+#include "sim/power/budget.h"
 #include "sim/transport/wire.h"
 
 object_pool departures;
@@ -164,6 +165,9 @@ static void on_arrival(uint32_t number, uint64_t precedence)
     (void)precedence;
     message_state *message = message_at(number);
     int32_t receiver = message->to;
+    const sim_rank *goal = &all_ranks[leg_goes_back(message->leg) ? message->from : receiver];
+    if (goal->state == RANK_WAITING)
+        budget_note_wait((uint32_t)goal->node);
     if (leg_goes_back(message->leg)) {
         on_answer(message);
         return;
