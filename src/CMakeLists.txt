@@ -49,6 +49,7 @@ target_link_libraries(martlet_linpack_gpu PUBLIC martlet_linpack_cpu PRIVATE Ope
 add_subdirectory(pic)
 add_subdirectory(energy)
 add_subdirectory(sim)
+add_subdirectory(predict)
 
 add_library(martlet_compiler STATIC cli/compiler.c)
 target_compile_definitions(martlet_compiler PRIVATE
@@ -60,6 +61,9 @@ add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c
 file(GLOB page_parts report/*.html report/*.js)
 set_source_files_properties(report/network_page.c PROPERTIES
     COMPILE_DEFINITIONS REPORT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report" OBJECT_DEPENDS "${page_parts}")
+target_sources(martlet_report PRIVATE report/report_page.c)
+martlet_embed(martlet_report report_markup report/report_page.html)
+martlet_embed(martlet_report report_script report/report_charts.js report/report_page.js)
 target_link_libraries(martlet_report PUBLIC martlet_base)
 
 add_library(martlet_cli STATIC
@@ -74,6 +78,10 @@ target_sources(martlet_cli PRIVATE
 target_link_libraries(martlet_cli PUBLIC martlet_energy martlet_report)
 target_sources(martlet_cli PRIVATE cli/pic_figures.c cli/pic_writer.c)
 target_link_libraries(martlet_cli PUBLIC martlet_pic_output)
+target_sources(martlet_cli PRIVATE
+    cli/calibrate.c cli/predict.c cli/predict_options.c cli/predict_output.c cli/report.c cli/survey.c cli/survey_steps.c)
+martlet_embed(martlet_cli survey_deck cli/survey.lua)
+target_link_libraries(martlet_cli PUBLIC martlet_calibrate martlet_predict)
 
 add_executable(martlet cli/main.c)
 target_link_libraries(martlet PRIVATE martlet_cli)

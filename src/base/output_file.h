@@ -16,6 +16,9 @@ typedef struct {
 /* Opens FOLDER/STEM.ENDING, and makes the folder if need be. */
 martlet_status output_file_open_as(const char *folder, const char *stem, const char *ending, output_file *output);
 
+/* The same for a path that the user gave. An earlier file becomes PATH.1, or the next such name that is free. */
+martlet_status output_file_open_path(const char *path, output_file *output);
+
 static inline martlet_status output_file_open(const char *folder, const char *stem, output_file *output)
 {
     return output_file_open_as(folder, stem, "csv", output);

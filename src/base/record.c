@@ -1,5 +1,6 @@
 #include "base/record.h"
 
+#include "base/text_file.h"
 #include "martlet/version.h"
 
 #include <errno.h>
@@ -60,6 +61,40 @@ json_t *record_words(const char *const *words)
     for (; *words; words++)
         json_array_append_new(list, record_text(*words));
     return list;
+}
+
+static martlet_status check_record(const char *path, const json_t *record)
+{
+    const json_t *results = json_object_get(record, "results");
+    bool is_record = json_is_array(results) && json_is_number(json_object_get(record, "format"));
+    for (size_t i = 0; i < json_array_size(results); i++)
+        is_record &= json_is_object(json_array_get(results, i));
+    if (!is_record)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: this JSON is not a record, such as --json writes", path);
+    if (json_number_value(json_object_get(record, "format")) > RECORD_FORMAT)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: this record is of a later format than %d; use a newer Martlet",
+                            path, RECORD_FORMAT);
+    return MARTLET_OK;
+}
+
+martlet_status record_read(const char *path, json_t **record)
+{
+    enum { LARGEST_RECORD = 1 << 27 };
+    char *text = NULL;
+    json_error_t error;
+    martlet_status status = text_file_read(path, LARGEST_RECORD, &text);
+    *record = status == MARTLET_OK ? json_loads(text, 0, &error) : NULL;
+    free(text);
+    MARTLET_TRY(status);
+    if (!*record)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:%d: not a record, such as --json writes: %s", path, error.line,
+                            error.text);
+    status = check_record(path, *record);
+    if (status != MARTLET_OK) {
+        json_decref(*record);
+        *record = NULL;
+    }
+    return status;
 }
 
 typedef enum { TARGET_FILE, TARGET_STREAM, TARGET_OTHER } target_kind;

@@ -33,6 +33,9 @@ json_t *record_text(const char *text);
 /* A list of texts that ends with NULL. */
 json_t *record_words(const char *const *words);
 
+/* Refuses what is not a record, or is one of a later format. Release it with json_decref. */
+martlet_status record_read(const char *path, json_t **record);
+
 /* For use before a long run, so that its record is not lost at the end. */
 martlet_status record_check_writable(const char *path);
 

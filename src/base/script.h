@@ -84,7 +84,8 @@ typedef struct {
     const char *path, *text;
     const char *const *settings; /* NAME=VALUE, each to override a param; the last of a name wins */
     int setting_count;
-    FILE *log; /* for the file's print; may be NULL */
+    FILE *log;   /* for the file's print; may be NULL */
+    bool *known; /* if not NULL, it is set for each setting that names a param, and the rest are no error */
 } script_source;
 
 /* Runs the file. All that the arguments point to must outlive the script, which must be closed even on failure. */

@@ -93,7 +93,9 @@ martlet_status params_check_settings(lua_State *lua)
         lua_getfield(lua, LUA_REGISTRYINDEX, declared_key);
         bool declared = lua_getfield(lua, -1, name) != LUA_TNIL;
         lua_pop(lua, 1);
-        if (!declared)
+        if (source->known)
+            source->known[i] |= declared;
+        else if (!declared)
             return refuse_setting(lua, name);
         lua_pop(lua, 2);
     }

@@ -63,6 +63,27 @@ static martlet_status run(const parsed_options *parsed, const char *program, voi
     return MARTLET_OK;
 }
 
+martlet_status command_run_within(const invocation *outer, const command *which, int argc, const char **argv)
+{
+    void *settings = memory_allocate(1, which->settings_bytes);
+    if (!settings)
+        return MARTLET_FAILED;
+    parsed_options parsed;
+    martlet_status status = options_parse(&parsed, which, argc, argv, settings);
+    invocation *call = &parsed.call;
+    call->world = which->avoids_mpi ? MPI_COMM_NULL : outer->world;
+    call->is_root = outer->is_root;
+    call->quiet |= outer->quiet;
+    call->threads = call->threads > 0 ? call->threads : outer->threads;
+    if (which->uses_accelerators)
+        call->devices = outer->devices;
+    if (status == MARTLET_OK)
+        status = run(&parsed, which->name, settings);
+    options_release(&parsed);
+    free(settings);
+    return status;
+}
+
 int command_main(const command *which, const char *program, int argc, const char **argv)
 {
     void *settings = memory_allocate(1, which->settings_bytes);

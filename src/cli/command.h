@@ -54,9 +54,14 @@ typedef struct {
 
 extern const command linpack_command, pic_command, sim_command, devices_command;
 extern const command energy_command, sweep_command, zplot_command, green500_command;
+extern const command calibrate_command, predict_command, report_command, survey_command;
 
 /* Parses the arguments after argv[0], runs the command and prints any failure. Returns the exit status. */
 int command_main(const command *which, const char *program, int argc, const char **argv);
+
+/* The same as a step of another command, whose ranks, --quiet, --threads and --devices it takes. It prints no failure.
+ */
+martlet_status command_run_within(const invocation *outer, const command *which, int argc, const char **argv);
 
 /* A line on standard error, from the root, unless --quiet. */
 void command_note(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));

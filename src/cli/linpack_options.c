@@ -98,7 +98,7 @@ const command_option linpack_options[] = {
     {0},
 };
 
-static martlet_status combine(const char *file, const linpack_settings *settings, lu_suite *suite)
+martlet_status linpack_combine_suite(const char *file, const linpack_settings *settings, lu_suite *suite)
 {
     bool sized_by_memory = settings->memory.share > 0 || settings->memory.bytes > 0;
     if (sized_by_memory && settings->n > 0)
@@ -121,7 +121,8 @@ martlet_status linpack_requested_suite(const invocation *call, const linpack_set
 {
     if (settings->hostfile && !(call->machine_path && call->dry_run))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "--hostfile is for a plan, so it needs --machine and --dry-run");
-    MARTLET_TRY(message_agree(call->world, call->is_root ? combine(call->operand, settings, suite) : MARTLET_OK));
+    MARTLET_TRY(
+        message_agree(call->world, call->is_root ? linpack_combine_suite(call->operand, settings, suite) : MARTLET_OK));
     MPI_Bcast(suite, sizeof *suite, MPI_BYTE, 0, call->world);
     return MARTLET_OK;
 }

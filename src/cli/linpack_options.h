@@ -20,6 +20,9 @@ typedef struct {
 
 extern const command_option linpack_options[];
 
+/* Reads the file, unless it is NULL. The options override it. */
+martlet_status linpack_combine_suite(const char *file, const linpack_settings *settings, lu_suite *suite);
+
 /* The root reads the file, if any, and its options override that. Collective. */
 martlet_status linpack_requested_suite(const invocation *call, const linpack_settings *settings, lu_suite *suite);
 

@@ -33,7 +33,7 @@ json_t *linpack_record_create(const invocation *call, const lu_suite *suite, con
     return record_create("linpack", root->rank.host, input);
 }
 
-static json_t *losses_json(const lu_account *account)
+json_t *linpack_losses_json(const lu_account *account)
 {
     json_t *losses = json_object();
     for (account_stage stage = STAGE_KERNEL; stage < STAGE_COUNT; stage++)
@@ -65,7 +65,7 @@ void linpack_record_add(json_t *record, const lu_result *result, const energy_re
         {"residual", record_number(accuracy->residual)}, {"passed", passed},
         {"norm_a", record_number(accuracy->norm_a)}, {"norm_x", record_number(accuracy->norm_x)},
         {"norm_b", record_number(accuracy->norm_b)}, {"peak_gflops", record_number(account->rates[STAGE_PEAK] / 1e9)},
-        {"kernel_gflops", record_number(account->rates[STAGE_KERNEL] / 1e9)}, {"losses", losses_json(account)},
+        {"kernel_gflops", record_number(account->rates[STAGE_KERNEL] / 1e9)}, {"losses", linpack_losses_json(account)},
         {"flops", flops_json(account)}, {"weighted", json_boolean(result->is_weighted)},
         {"gflops_per_watt", record_number(result->flop_rate * result->seconds / energy->joules / 1e9)});
     record_add_result(record, result->seconds, reading_into_json(energy, keys));

@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&linpack_command, &pic_command,   &sim_command,      &energy_command,
-                                          &sweep_command,   &zplot_command, &green500_command, &devices_command};
+static const command *const commands[] = {&linpack_command, &pic_command,    &sim_command,      &calibrate_command,
+                                          &predict_command, &report_command, &survey_command,   &energy_command,
+                                          &sweep_command,   &zplot_command,  &green500_command, &devices_command};
 
 static void print_usage(FILE *out)
 {

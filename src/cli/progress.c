@@ -26,8 +26,10 @@ static void on_progress(void *context, double done, double total, double seconds
         return;
     double fraction = done / total;
     char status[128];
-    snprintf(status, sizeof status, "%.0f%% done at %.1f %s, %s left", 100 * fraction,
-             done / seconds / display->work_per_unit, display->rate_unit,
+    char rate[64] = "";
+    if (display->rate_unit)
+        snprintf(rate, sizeof rate, " at %.1f %s", done / seconds / display->work_per_unit, display->rate_unit);
+    snprintf(status, sizeof status, "%.0f%% done%s, %s left", 100 * fraction, rate,
              units_format_seconds(seconds / fraction - seconds).text);
     if (display->on_terminal) {
         int filled = (int)(fraction * BAR_WIDTH);

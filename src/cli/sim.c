@@ -1,4 +1,5 @@
 /* martlet sim: runs an MPI program, or a pattern, on a simulated machine; once, or for each value in a list. */
+#include "base/host_clock.h"
 #include "cli/sim_peers.h"
 #include "cli/sim_summary.h"
 #include "node/memory_limit.h"
@@ -6,7 +7,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { FIRST_LOG_SECONDS = 10, MOST_LOG_SECONDS = 300, LEAST_FREE_BYTES = 128 << 20 };
 static const double look_seconds = 0.1;
@@ -25,13 +25,6 @@ typedef struct {
     json_t *record;
     sim_result first;
 } sim_sweep;
-
-static double host_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 /* Nobody knows how long a program will run, and it may be printing, so progress is an occasional line. */
 static martlet_status on_progress(void *context, sim_progress so_far)

@@ -1,5 +1,7 @@
 #include "linpack/layout.h"
 
+#include <math.h>
+
 range layout_block_columns(const lu_layout *layout, int64_t local_block)
 {
     const lu_axis *columns = &layout->columns;
@@ -48,6 +50,17 @@ int64_t layout_row_bytes(const lu_layout *layout, range local_blocks)
 double layout_update_flops(const lu_layout *layout, range local_blocks, const lu_panel *panel)
 {
     return 2 * (double)(range_size(panel->below) * panel->width) * (double)layout_column_count(layout, local_blocks);
+}
+
+/*
+ * A panel's threads wait for each other at every column, so it gets only as many as will finish it well within the
+ * update that runs beside it. The two compare as the panel's width to the local columns that remain.
+ */
+double layout_panel_threads(const lu_layout *layout, const lu_panel *panel, double threads)
+{
+    const double margin = 3;
+    int64_t remaining = layout_local_blocks(layout) - axis_blocks_before(&layout->columns, panel->index);
+    return ceil(threads * fmin(1, margin / (double)remaining));
 }
 
 lu_panel layout_panel(const lu_layout *layout, int64_t index, device_buffer buffer)

@@ -69,6 +69,15 @@ lu_panel layout_panel(const lu_layout *layout, int64_t index, device_buffer buff
 /* The operations that apply a panel to some local block columns below its rows, without padding. */
 double layout_update_flops(const lu_layout *layout, range local_blocks, const lu_panel *panel);
 
+/* About what this rank does to factor a panel, counting the diagonal block that every rank repeats. */
+static inline double layout_factor_flops(const lu_panel *panel)
+{
+    return (double)(range_size(panel->below) + panel->width) * (double)(panel->width * panel->width);
+}
+
+/* How many of a rank's threads its panel gets, besides any that are idle. */
+double layout_panel_threads(const lu_layout *layout, const lu_panel *panel, double threads);
+
 /* The local row where a panel's rows of U begin, given where those of another rank are kept. */
 static inline int64_t panel_u_row(const lu_layout *layout, const lu_panel *panel, int64_t borrowed_u_row)
 {

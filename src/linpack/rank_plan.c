@@ -14,8 +14,7 @@ static martlet_status rate_nodes(const machine_file *machine, rank_plan *plan)
         const machine_node *node = &machine->kinds[kind];
         const machine_cpu *cpu = &node->cpu;
         bool is_rated = cpu->dgemm > 0;
-        plan->node_rates[kind] =
-            cpu->dgemm * (cpu->ghz > 0 && cpu->reference_ghz > 0 ? cpu->ghz / cpu->reference_ghz : 1);
+        plan->node_rates[kind] = cpu->dgemm * machine_clock_ratio(cpu);
         for (int i = 0; i < node->accelerator_count; i++) {
             const machine_accelerator *device = &node->accelerators[i];
             is_rated &= device->dgemm > 0;

@@ -24,6 +24,28 @@ static const script_field cpu_power_fields[] = {
     {0},
 };
 
+static const script_field linpack_fields[] = {
+    {COUNT(linpack_rates, nb, 1, 1e6), .required = true},
+    {FLOPS(linpack_rates, update), .required = true},
+    {FLOPS(linpack_rates, panel), .required = true},
+    {FLOPS(linpack_rates, solve), .required = true},
+    {0},
+};
+
+static const script_field plasma_fields[] = {
+    {COUNT(plasma_costs, dims, 1, 3), .required = true},
+    {TIME(plasma_costs, cell, 0, 1), .required = true},
+    {TIME(plasma_costs, particle, 1e-15, 1), .required = true},
+    {TIME(plasma_costs, crossing, 0, 1)},
+    {TIME(plasma_costs, measured_cell, 0, 1)},
+    {TIME(plasma_costs, measured_particle, 0, 1)},
+    {0},
+};
+
+static const script_rows linpack_rows = {linpack_fields, sizeof(linpack_rates), MACHINE_MOST_BLOCK_SIZES,
+                                         offsetof(machine_cpu, linpack_count)};
+static const script_rows plasma_rows = {plasma_fields, sizeof(plasma_costs), 3, offsetof(machine_cpu, plasma_count)};
+
 static const script_field cpu_fields[] = {
     {COUNT(machine_cpu, cores, 1, 1e6), .required = true},
     {MEASURE("clock", machine_cpu, ghz, QUANTITY_GHZ, 0.01, 100)},
@@ -32,6 +54,9 @@ static const script_field cpu_fields[] = {
     {FLOPS(machine_cpu, dgemm)},
     {RATE(machine_cpu, bandwidth)},
     {TABLE(machine_cpu, power, cpu_power_fields)},
+    {RATE(machine_cpu, row_copy)},
+    {"linpack", SCRIPT_TABLES, offsetof(machine_cpu, linpack), .rows = &linpack_rows},
+    {"plasma", SCRIPT_TABLES, offsetof(machine_cpu, plasma), .rows = &plasma_rows},
     {0},
 };
 
@@ -62,6 +87,8 @@ static const script_field node_fields[] = {
     {SIZE(machine_node, memory, 1, 1e18)},
     {TABLE(machine_node, cpu, cpu_fields)},
     {"accelerators", SCRIPT_TABLES, offsetof(machine_node, accelerators), .rows = &accelerator_rows},
+    {COUNT(machine_node, ranks, 1, 1e6)},
+    {FLOPS(machine_node, dgemm)},
     {0},
 };
 

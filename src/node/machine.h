@@ -14,12 +14,42 @@ typedef struct {
     double w0, w1, w2;
 } cpu_power;
 
+enum { MACHINE_MOST_BLOCK_SIZES = 12 };
+
+/* The rates of Linpack's kernels at one block size. */
+typedef struct {
+    int64_t nb;
+    double update, panel, solve;
+} linpack_rates;
+
+/* What a plasma step costs one core while all are busy, on a grid of some dimensions. */
+typedef struct {
+    int64_t dims;
+    double cell, particle, crossing;         /* the last is for each face of a cell that a particle crosses */
+    double measured_cell, measured_particle; /* what a row of the history adds */
+} plasma_costs;
+
 typedef struct {
     int64_t cores;
     double ghz, reference_ghz;
     double peak, dgemm, bandwidth; /* at the reference clock */
     cpu_power power;
+    double row_copy; /* the bandwidth for scattered rows of a matrix */
+    int linpack_count, plasma_count;
+    linpack_rates linpack[MACHINE_MOST_BLOCK_SIZES]; /* by rising NB */
+    plasma_costs plasma[3];
 } machine_cpu;
+
+/* What its rates at the reference clock are multiplied by. */
+static inline double machine_clock_ratio(const machine_cpu *cpu)
+{
+    return cpu->ghz > 0 && cpu->reference_ghz > 0 ? cpu->ghz / cpu->reference_ghz : 1;
+}
+
+static inline double machine_busy_cores_watts(const machine_cpu *cpu)
+{
+    return (double)cpu->cores * (cpu->power.w1 + cpu->power.w2 * cpu->ghz) * cpu->ghz;
+}
 
 typedef struct {
     double idle, busy;
@@ -40,6 +70,8 @@ typedef struct {
     machine_cpu cpu;
     int accelerator_count;
     machine_accelerator accelerators[MACHINE_MOST_ACCELERATORS];
+    int64_t ranks; /* that a prediction starts on it */
+    double dgemm;  /* of all its processors together, with the matrix on the host */
 } machine_node;
 
 typedef enum { TOPOLOGY_TORUS, TOPOLOGY_MESH, TOPOLOGY_FAT_TREE, TOPOLOGY_DRAGONFLY } topology_kind;

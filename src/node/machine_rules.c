@@ -67,6 +67,9 @@ static martlet_status complete_node(const lua_script *script, machine_node *node
     cpu->reference_ghz = cpu->reference_ghz > 0 ? cpu->reference_ghz : cpu->ghz;
     if (cpu->ghz == 0 && cpu->power.w1 + cpu->power.w2 > 0)
         return SCRIPT_REFUSE(script, node->line, "cpu", "node.cpu needs the key \"clock\", for w1 and w2 to apply to");
+    for (int i = 1; i < cpu->linpack_count; i++)
+        if (cpu->linpack[i].nb <= cpu->linpack[i - 1].nb)
+            return SCRIPT_REFUSE(script, node->line, "cpu", "node.cpu.linpack must list each nb once, smallest first");
     for (int i = 0; i < node->accelerator_count; i++)
         node->accelerators[i].count += node->accelerators[i].count == 0;
     return MARTLET_OK;

@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/record.h"
+#include "report/page_data.h"
 
 #include <math.h>
 
@@ -58,14 +59,6 @@ static json_t *page_json(const network_page *page)
                          {"idle", curve_json(curves, CURVE_IDLE)});
 }
 
-/* With no < in it, JSON cannot end the script element that holds it. */
-static int write_inert(const char *text, size_t bytes, void *out)
-{
-    for (size_t i = 0; i < bytes; i++)
-        text[i] == '<' ? fputs("\\u003c", out) : putc_unlocked(text[i], out);
-    return 0;
-}
-
 static void write_links(const network_page *page, FILE *out)
 {
     const float scales[SHOWN_VALUES] = {LEVELS, LEVELS, page->link_watts > 0 ? (float)(LEVELS / page->link_watts) : 0};
@@ -78,10 +71,10 @@ static void write_links(const network_page *page, FILE *out)
 void network_page_write(const network_page *page, FILE *out)
 {
     json_t *data = page_json(page);
-    fprintf(out, "%s<script id=\"run\" type=\"application/json\">", page_markup);
-    json_dump_callback(data, write_inert, out, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    fputs(page_markup, out);
+    page_write_data("run", data, out);
     json_decref(data);
-    fputs("</script>\n<script id=\"links\" type=\"text/plain\">", out);
+    fputs("<script id=\"links\" type=\"text/plain\">", out);
     write_links(page, out);
     fprintf(out, "</script>\n<script>\n%s</script>\n", page_script);
 }

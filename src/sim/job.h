@@ -19,6 +19,16 @@ typedef struct {
     const machine_node *kinds;
 } sim_job;
 
+/* For a machine of one node, which sends nothing over it. */
+#define SIM_LONE_NODE_NETWORK                 \
+    ((machine_network){.dims = {1, {1}},      \
+                       .bandwidth = 1e10,     \
+                       .hop_latency = 1e-7,   \
+                       .packet = 2048,        \
+                       .buffer = 2048,        \
+                       .virtual_channels = 2, \
+                       .nic = {1, 1e10}})
+
 extern sim_job current_job __attribute__((visibility("hidden")));
 
 #endif

@@ -191,14 +191,8 @@ int simulation_run_job(const sim_request *request, sim_result *result)
 
 int martlet_sim_run_alone(program_main *entry, char **argv, const char **message)
 {
-    machine_network network = {.dims = {1, {1}},
-                               .bandwidth = 1e10,
-                               .hop_latency = 1e-7,
-                               .packet = 2048,
-                               .buffer = 2048,
-                               .virtual_channels = 2,
-                               .nic = {1, 1e10}};
-    sim_job job = {network, MACHINE_DEFAULT_MPI, .nodes = 1, .ranks = 1, (const int32_t[]){0}, .compute_scale = 1};
+    sim_job job = {SIM_LONE_NODE_NETWORK, MACHINE_DEFAULT_MPI, .nodes = 1, .ranks = 1,
+                   (const int32_t[]){0},  .compute_scale = 1};
     sim_result result;
     int status = simulation_run_job(&(sim_request){job, (const char *const *)argv, entry}, &result);
     *message = status ? martlet_message() : "";

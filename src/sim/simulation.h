@@ -66,4 +66,10 @@ typedef struct {
  */
 SIM_EXPORT int simulation_run_job(const sim_request *request, sim_result *result);
 
+/*
+ * For a program in memory whose polls are free (`mpi.poll` is 0), between two rounds of them. Waits for a message to
+ * move, for so long at most; or not at all if one has moved since the last call.
+ */
+SIM_EXPORT void simulation_idle(double seconds);
+
 #endif

@@ -60,12 +60,12 @@ test_lower_precisions_are_labelled_and_must_converge() {
 }
 
 test_tsubames_ranks_are_planned_by_speed() {
-    expect 0 martlet linpack --machine "$EXAMPLES/machines/tsubame.lua" --dry-run --json record.json
+    expect 0 martlet linpack --machine "$EXAMPLES/machines/tsubame-1.2.lua" --dry-run --json record.json
     record_has '.input | [.kinds[].ranks_per_node] == [4, 2, 1] and .ranks == 2000 and .p == [40] and .q == [50]'
     has_lines 2000 martlet.hosts '^[a-z]+[0-9]+$'
     has_lines 4 martlet.hosts '^tesla312$'
     echo precious >hosts
-    expect 2 martlet linpack --machine "$EXAMPLES/machines/tsubame.lua" --dry-run --hostfile hosts
+    expect 2 martlet linpack --machine "$EXAMPLES/machines/tsubame-1.2.lua" --dry-run --hostfile hosts
     has hosts precious
 }
 

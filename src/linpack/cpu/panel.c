@@ -1,7 +1,6 @@
 /* Recursive factorisation of a panel, in the buffer and the form in which it is then sent and multiplied. */
 #include "linpack/cpu/panel.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef enum { INTO_TILES, INTO_STRIPS } copy_direction;
@@ -127,18 +126,6 @@ static void factor(const void *arguments, const cpu_piece *piece)
         split_tiles(&work, store_share_below, &work);
 }
 
-/*
- * A panel's threads wait for each other at every column, so it gets only as many as will finish it well within the
- * update that runs beside it. The two compare as the panel's width to the local columns that remain.
- */
-static int helpers_wanted(const lu_matrix *matrix, const lu_panel *panel)
-{
-    const double margin = 3;
-    int64_t remaining =
-        layout_local_blocks(&matrix->layout) - axis_blocks_before(&matrix->layout.columns, panel->index);
-    return (int)ceil(matrix->cpu->threads * fmin(1, margin / (double)remaining)) - 1;
-}
-
 device_event cpu_factor_panel(lu_matrix *matrix, const lu_panel *panel, const lu_pivot_exchange *exchange,
                               device_order order)
 {
@@ -149,6 +136,7 @@ device_event cpu_factor_panel(lu_matrix *matrix, const lu_panel *panel, const lu
         .tiles = panel_all_tiles(matrix, panel),
         .holds_diagonal = axis_owns(&matrix->layout.rows, panel->index),
     };
-    cpu_job job = {factor, CPU_ARGUMENTS(work), .pieces = 1, .led = true, .helpers = helpers_wanted(matrix, panel)};
+    int helpers = (int)layout_panel_threads(&matrix->layout, panel, matrix->cpu->threads) - 1;
+    cpu_job job = {factor, CPU_ARGUMENTS(work), .pieces = 1, .led = true, .helpers = helpers};
     return cpu_submit(matrix->device, job, order);
 }

@@ -23,6 +23,7 @@ typedef struct {
     struct libc_state *libc; /* belongs to program/ */
     uint8_t state;
     bool has_read_clock;  /* during its vain polls */
+    bool has_progressed;  /* since it last idled */
     uint16_t call_depth;  /* callbacks may call MPI */
     uint32_t alarm;       /* numbers its wake-up calls, so that an overtaken one is ignored */
     uint32_t vain_polls;  /* in a row */
@@ -59,6 +60,9 @@ void rank_wait(void);
 
 /* The same, but for no longer than a vain poll takes. */
 void rank_pause(void);
+
+/* The same, for no longer than `time`. */
+void rank_wait_at_most(sim_time time);
 
 /* From an event of the rank's node: if it is waiting, it runs now. */
 void rank_wake(sim_rank *rank);

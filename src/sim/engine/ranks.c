@@ -169,13 +169,18 @@ void rank_wait(void)
     rank_spend(TIME_WAITING, agenda_now - rank->clock);
 }
 
+void rank_wait_at_most(sim_time time)
+{
+    set_alarm(running_rank, running_rank->clock + time);
+    rank_wait();
+}
+
 void rank_pause(void)
 {
     sim_rank *rank = running_rank;
     rank->vain_polls += rank->vain_polls < UINT32_MAX;
     ranks.spin_polls += rank->vain_polls > SPIN_POLLS;
-    set_alarm(rank, rank->clock + poll_time(rank->vain_polls));
-    rank_wait();
+    rank_wait_at_most(poll_time(rank->vain_polls));
 }
 
 void rank_wake(sim_rank *rank)

@@ -17,6 +17,7 @@ _Noreturn void rank_finish(void);
 static inline void rank_note_progress(void)
 {
     running_rank->vain_polls = 0;
+    running_rank->has_progressed = true;
 }
 
 /* As event_handler's. */

@@ -19,11 +19,6 @@ static double idle_watts(const machine_node *kind)
     return watts;
 }
 
-static double busy_cores_watts(const machine_cpu *cpu)
-{
-    return (double)cpu->cores * (cpu->power.w1 + cpu->power.w2 * cpu->ghz) * cpu->ghz;
-}
-
 static bool has_models(void)
 {
     for (int i = 0; i < current_job.kind_count; i++)
@@ -43,7 +38,7 @@ void node_power_open(void)
     for (const machine_node *kind = current_job.kinds; kind < current_job.kinds + current_job.kind_count; kind++) {
         nodes.base_watts += (double)kind->count * idle_watts(kind);
         for (int64_t i = 0; i < kind->count; i++, watts++)
-            *watts = busy_cores_watts(&kind->cpu) / fmax(*watts, 1);
+            *watts = machine_busy_cores_watts(&kind->cpu) / fmax(*watts, 1);
     }
 }
 

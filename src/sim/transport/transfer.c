@@ -1,6 +1,7 @@
 /* The running rank's side of the transport. */
 #include "base/arith.h"
 #include "sim/engine/ranks.h"
+#include "sim/simulation.h"
 #include "sim/transport/protocol.h"
 #include "sim/transport/wire.h"
 
@@ -131,8 +132,25 @@ void transfer_wait(bool is_probing)
     transfer_progress();
 }
 
+void simulation_idle(double seconds)
+{
+    rank_enter("idle");
+    mailbox *box = own_mailbox();
+    box->is_probing = false;
+    bool is_quiet = !box->last_ready && !running_rank->has_progressed;
+    if (is_quiet && seconds < time_in_seconds(END_OF_TIME))
+        rank_wait_at_most(time_from_seconds(seconds));
+    else if (is_quiet)
+        rank_wait();
+    transfer_progress();
+    running_rank->has_progressed = false;
+    rank_leave();
+}
+
 void transfer_poll_in_vain(void)
 {
+    if (current_job.mpi.poll == 0) /* the program idles instead */
+        return;
     mailbox *box = own_mailbox();
     box->is_probing = true;
     box->has_news = false;

@@ -1,0 +1,140 @@
+#include "linpack/model/costs.h"
+
+#include <math.h>
+
+/* Where a file gives no more than dgemm. These are what the built-in kernels reach on Zen 5: */
+static const double half_rate_panel_width = 170, solve_share = 0.9, row_copy_share = 0.4, assumed_bytes_per_flop = 0.25;
+/* And these are guesses: */
+static const double resident_panel_share = 0.1, resident_column_seconds = 1e-5;
+
+/* As the CPU device cuts an update. */
+static const double piece_flops = 5e7;
+/* Far beyond any cache, as the updates that a dgemm rate is quoted for. */
+static const double large_order = 20000;
+
+martlet_status lu_costs_check(const machine_node *node)
+{
+    bool is_rated = node->cpu.dgemm > 0 || node->cpu.linpack_count > 0;
+    for (int i = 0; i < node->accelerator_count; i++)
+        is_rated &= node->accelerators[i].dgemm > 0;
+    if (is_rated)
+        return MARTLET_OK;
+    return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                        "the node of line %d needs a rate, such as dgemm = \"70 GFLOP/s\", for its cpu and for each "
+                        "accelerator; martlet calibrate measures them",
+                        node->line);
+}
+
+static double blend(double low, double high, double along)
+{
+    return 1 / ((1 - along) / low + along / high);
+}
+
+/* The time for an operation is linear in 1/NB between two of the file's sizes, and level beyond them. */
+static linpack_rates rates_at(const machine_cpu *cpu, int64_t nb)
+{
+    double panel_share = (double)nb / ((double)nb + half_rate_panel_width);
+    if (cpu->linpack_count == 0)
+        return (linpack_rates){nb, cpu->dgemm, panel_share * cpu->dgemm, solve_share * cpu->dgemm};
+    const linpack_rates *high = cpu->linpack;
+    while (high->nb < nb && high + 1 < cpu->linpack + cpu->linpack_count)
+        high++;
+    if (high == cpu->linpack || high->nb <= nb)
+        return *high;
+    const linpack_rates *low = high - 1;
+    double along = (double)(nb - low->nb) * (double)high->nb / ((double)(high->nb - low->nb) * (double)nb);
+    return (linpack_rates){nb, blend(low->update, high->update, along), blend(low->panel, high->panel, along),
+                           blend(low->solve, high->solve, along)};
+}
+
+static lu_costs cpu_costs(const machine_node *node, double share, int64_t nb)
+{
+    const machine_cpu *cpu = &node->cpu;
+    linpack_rates rates = rates_at(cpu, nb);
+    double speed = share * machine_clock_ratio(cpu);
+    double bandwidth = cpu->bandwidth > 0 ? cpu->bandwidth : assumed_bytes_per_flop * rates.update;
+    double kernel = fmax(cpu->dgemm, rates.update) * speed;
+    return (lu_costs){
+        .threads = fmax(share * (double)cpu->cores, 1),
+        .memory = share * node->memory,
+        .host = {nb, speed * rates.update, speed * rates.panel, speed * rates.solve},
+        .bandwidth = share * bandwidth,
+        .row_copy = share * (cpu->row_copy > 0 ? cpu->row_copy : row_copy_share * bandwidth),
+        .probed = {fmax(cpu->peak * speed, kernel), kernel},
+    };
+}
+
+static double large_rate(const lu_costs *costs)
+{
+    double depth = (double)costs->host.nb;
+    return 2 * large_order * large_order * depth /
+           model_job_seconds(lu_update_cost(costs, large_order, large_order, depth));
+}
+
+static lu_costs streamed_costs(const machine_node *node, double share, int64_t nb)
+{
+    lu_costs costs = cpu_costs(node, share, nb);
+    for (const machine_accelerator *one = node->accelerators; one < node->accelerators + node->accelerator_count;
+         one++) {
+        double count = share * (double)one->count;
+        costs.helpers[costs.helper_count++] =
+            (helper_rates){count * one->dgemm, one->host_link > 0 ? count * one->host_link : INFINITY};
+        costs.probed.peak += count * fmax(one->peak, one->dgemm);
+        costs.probed.kernel += count * one->dgemm;
+    }
+    double slowing = node->dgemm > 0 ? fmin(share * node->dgemm / large_rate(&costs), 1) : 1;
+    costs.host.update *= slowing;
+    for (int i = 0; i < costs.helper_count; i++)
+        costs.helpers[i] = (helper_rates){slowing * costs.helpers[i].dgemm, slowing * costs.helpers[i].link};
+    return costs;
+}
+
+static lu_costs resident_costs(const machine_node *node, double share, int64_t nb)
+{
+    const machine_accelerator *device = node->accelerators;
+    double count = fmin(share * (double)device->count, 1);
+    double rate = count * device->dgemm;
+    double bandwidth = device->bandwidth > 0 ? count * device->bandwidth : assumed_bytes_per_flop * rate;
+    return (lu_costs){
+        .threads = 1,
+        .memory = count * device->memory,
+        .host = {nb, rate, resident_panel_share * rate, solve_share * rate},
+        .bandwidth = bandwidth,
+        .row_copy = row_copy_share * bandwidth,
+        .column_seconds = resident_column_seconds,
+        .probed = {fmax(count * device->peak, rate), rate},
+    };
+}
+
+bool lu_costs_favour_resident(const machine_node *node, int64_t nb)
+{
+    if (node->accelerator_count != 1)
+        return false;
+    lu_costs streamed = streamed_costs(node, 1, nb);
+    return (double)node->accelerators->count * node->accelerators->dgemm >= large_rate(&streamed);
+}
+
+lu_costs lu_costs_of(const machine_node *node, int64_t ranks, int64_t nb, bool is_resident)
+{
+    lu_costs costs = (is_resident ? resident_costs : streamed_costs)(node, 1 / (double)ranks, nb);
+    costs.probed.update = costs.helper_count > 0 ? large_rate(&costs) : costs.probed.kernel;
+    return costs;
+}
+
+/* Each processor is held to the slower of its arithmetic and its data. A link carries C both ways at once. */
+model_job lu_update_cost(const lu_costs *costs, double rows, double columns, double depth)
+{
+    double flops = 2 * rows * columns * depth;
+    if (flops == 0)
+        return (model_job){0};
+    double block = sizeof(double) * rows * columns;
+    double operands = sizeof(double) * depth * (rows + columns);
+    double pace = 0;
+    for (const helper_rates *one = costs->helpers; one < costs->helpers + costs->helper_count; one++)
+        pace += 1 / fmax(flops / one->dgemm, (block + operands) / one->link);
+    return (model_job){
+        .host_seconds = fmax(flops / costs->host.update, (2 * block + operands) / costs->bandwidth),
+        .accelerator_seconds = pace > 0 ? 1 / pace : 0,
+        .piece_seconds = costs->column_seconds > 0 ? 0 : piece_flops * costs->threads / costs->host.update,
+    };
+}

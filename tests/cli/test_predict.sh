@@ -1,0 +1,156 @@
+#!/usr/bin/env bash
+# Predictions on machines whose answers can be worked out by hand.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+write_machine() {
+    cat >machine.lua <<'END'
+local function cpu(speed)
+    local rate = speed * 1e10
+    return {
+        cores = 2, reference_clock = 2, clock = param("clock", 2.0), bandwidth = 1e15, peak = 1.25 * rate,
+        linpack = { { nb = 64, update = rate, panel = rate, solve = rate } },
+        plasma = { { dims = 3, cell = 1e-8 / speed, particle = 2e-9 / speed, measured_particle = 1e-9 / speed } },
+        power = { w0 = 100, w1 = 10 },
+    }
+end
+node { count = param("nodes", 1), memory = "8 GB", cpu = cpu(1) }
+node { count = param("fast", 0), memory = "8 GB", cpu = cpu(3) }
+node { count = param("hybrid", 0), memory = "8 GB", cpu = cpu(1), accelerators = {
+    { memory = "8 GB", dgemm = 9e10, host_link = param("host_link", 1e15), power = { idle = 10, busy = 110 } } } }
+network { topology = "fat-tree", radix = 32, bandwidth = param("link", 1e14), hop_latency = param("hop", 1e-9),
+          power = { router = 50 } }
+END
+    cat >deck.lua <<'END'
+local n = param("n", 64)
+grid { cells = { n, n, n }, size = { n / 10, n / 10, n / 10 } }
+time { courant = 0.9, steps = 60 }
+history { every = 6 }
+numerics { clean_every = param("clean", 0), shape = param("shape", "linear") }
+species { name = "electron", charge = -1, mass = 1, density = 1, per_cell = 20, thermal = 0.1 }
+END
+}
+
+predict() {
+    [[ -e machine.lua ]] || write_machine
+    expect 0 martlet predict machine.lua "$@" --json record.json
+}
+
+# near EXPRESSION VALUE TOLERANCE, of the record's results.
+near() {
+    record_has ".results | (($1) / ($2) - 1 | fabs) < $3"
+}
+
+test_one_node_runs_at_its_kernels_rate_and_draws_its_models_power() {
+    predict linpack --n 8000 --nb 64 --set clock=2,1
+    near '.[0].gflops' 10 0.005
+    near '.[1].gflops' 5 0.005
+    near '.[0].losses.kernel' 0.2 0.002
+    near '.[0].domains.cpu / .[0].seconds' '100 + 2 * 10 * 2' 0.002
+    near '.[1].watts' '100 + 2 * 10 + 50' 0.002
+    near '.[0].power.cpu | add / length' '.[0].domains.cpu / .[0].seconds' 0.001
+    record_has '.results[0] | .origin == "simulated" and .energy_origin == "modelled" and .setting == "clock=2"'
+    expect 0 martlet zplot record.json -o z.svg
+}
+
+test_a_slow_network_costs_the_time_of_the_panels_bytes() {
+    predict linpack --n 4096 --nb 64 --grid 1x2 --set nodes=2 --set link=1e6
+    near '.[0].seconds' '4096 * 4096 / 2 * 8 / 1e6' 0.1
+}
+
+test_every_pivot_pays_the_networks_latency() {
+    predict linpack --n 1024 --nb 128 --grid 2x1 --set nodes=2 --set hop=0.01,0.02
+    record_has '.results | (.[1].seconds - .[0].seconds) / (1024 * 0.01) | . > 1 and . < 2.5'
+}
+
+test_unequal_nodes_are_weighted_or_else_wait_for_the_slowest() {
+    predict linpack --n 12800 --nb 64 --set fast=1
+    near '.[0].gflops' 40 0.03
+    predict linpack --n 12800 --nb 64 --set fast=1 --balance equal
+    near '.[0].gflops' 20 0.02
+    near '.[0].losses.imbalance' 0.5 0.02
+}
+
+test_an_accelerator_adds_its_rate_as_far_as_its_link_allows() {
+    predict linpack --n 20000 --nb 64 --set nodes=0 --set hybrid=1 --set host_link=1e15,1.25e9 --placement streamed
+    near '.[0].gflops' 100 0.1
+    near '.[1].gflops' '10 + 1.25 * 2 * 64 / 8' 0.05
+    near '.[1].losses.transfer' 0.7 0.02
+    near '.[0].domains.accelerator / .[0].seconds' 110 0.1
+    predict linpack --n 20000 --nb 64 --set nodes=0 --set hybrid=1 --set host_link=1.25e9
+    record_has '.results[0] | .resident and .gflops > 75 and .gflops < 90'
+}
+
+test_a_sample_of_panels_agrees_with_all_of_them() {
+    local test=(linpack --n 20000 --nb 64 --grid "3x4,12x1" --set nodes=12 --set link=2e8 --set hop=1e-6)
+    predict "${test[@]}" --sample all
+    mv record.json all.json
+    predict "${test[@]}" --sample 50
+    jq -es '[.[].results] | transpose | all(.[0].sampled == 313 and .[1].sampled == 50 and .[1].sampling_error > 0 and
+        (.[1].seconds / .[0].seconds - 1 | fabs) < 0.03 and (.[1].joules / .[0].joules - 1 | fabs) < 0.03)' \
+        all.json record.json >/dev/null || fail "$(jq '.results[] | .seconds, .joules' all.json record.json)"
+}
+
+test_a_plasma_costs_its_cells_particles_and_rows() {
+    predict pic deck.lua --set nodes=1,8
+    near '.[0].seconds' '262144 * (60 * (1e-8 + 20 * 2e-9) + 10 * 20 * 1e-9) / 2' 0.005
+    near '.[0].seconds / .[1].seconds' 8 0.01
+    predict pic deck.lua --set fast=1
+    near '.[0].seconds' '262144 * (60 * (1e-8 + 20 * 2e-9) + 10 * 20 * 1e-9) / 8' 0.04
+}
+
+test_a_sample_of_steps_agrees_with_all_of_them() {
+    predict pic deck.lua --set nodes=8 --set n=32 --set link=1e8 --set clean=10 --sample all
+    local whole
+    whole=$(jq '.results[0].seconds' record.json)
+    predict pic deck.lua --set nodes=8 --set n=32 --set link=1e8 --set clean=10 --sample 4
+    near '.[0].seconds' "$whole" 0.02
+}
+
+refused() {
+    expect 2 martlet predict "${@:2}"
+    has err "$1"
+}
+
+test_what_cannot_be_predicted_is_refused() {
+    write_machine
+    refused 'will not fit in its memory' machine.lua linpack --n 1000000
+    refused 'there is room for 2' machine.lua linpack --grid 2x2
+    refused 'no accelerator' machine.lua linpack --placement resident
+    refused 'quadratic shapes, whose cost is not modelled' machine.lua pic deck.lua --set shape=quadratic
+    refused 'neither machine.lua nor deck.lua has such a param' machine.lua pic deck.lua --set node=2
+    refused 'is for Linpack' machine.lua pic deck.lua --nb 8
+    refused 'and then linpack or pic DECK' machine.lua pic
+    refused 'needs a node' "$EXAMPLES/machines/torus.lua" linpack
+    refused 'no cpu.plasma entry for dims = 3' "$EXAMPLES/machines/dahu.lua" pic deck.lua
+}
+
+test_the_published_machines_can_be_run() {
+    for machine in dahu stampede tsubame-1.2; do
+        expect 0 martlet predict "$EXAMPLES/machines/$machine.lua" linpack --n 4000 --grid 2x2
+    done
+}
+
+test_a_calibration_predicts_and_keeps_an_earlier_file() {
+    echo mine >machine.lua
+    expect 0 on_ranks 2 martlet calibrate -o machine.lua --memory 100kB --threads 1 --json record.json
+    has machine.lua.1 '^mine$'
+    has machine.lua 'within_node.*-- measured'
+    record_has '.results[0].kinds | length == 1 and .[0].kernel_gflops > 0'
+    grep -E '= *(param\(.*)?"?[0-9]' machine.lua | grep -vE -- '^--|-- (measured|assumed|W =)' && fail 'a figure has no origin'
+    predict linpack --n 2000 --set nodes=4
+    predict pic "$EXAMPLES/pic/landau/deck.lua" --sample 4
+}
+
+test_a_report_takes_only_records() {
+    echo '{"format": 2, "results": []}' >later.json
+    echo '[1]' >list.json
+    expect 2 martlet report later.json -o page.html
+    has err 'later format'
+    expect 2 martlet report list.json -o page.html
+    has err 'not a record'
+    expect 2 martlet report list.json -o list.json
+    has err 'must end in .html'
+}
+
+run_tests
