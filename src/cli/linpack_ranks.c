@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* A run of this order is over sooner than a probe. */
-enum { LARGEST_UNWEIGHED_N = 1000, CONFIRMING_PROBES = 2 };
+/* A run of this order is over sooner than a probe, and is not worth a second. */
+enum { LARGEST_TINY_N = 1000, CONFIRMING_PROBES = 2 };
 
 /* A launcher may give each rank its own options. */
 static bool on_any_rank(MPI_Comm world, int condition)
@@ -20,7 +20,7 @@ static martlet_status start_and_weigh(linpack_ranks *ranks, lu_precision precisi
     MARTLET_TRY(message_agree(job->world, engine_start(&ranks->engine, precision, placement, job)));
     MPI_Allreduce(MPI_IN_PLACE, &job->least_nb, 1, MPI_INT64_T, MPI_MAX, job->world);
     ranks->summary = rank_summarise(&ranks->engine);
-    return ranks->is_weighed ? job_weigh(job, rank_summary_likeness(&ranks->summary)) : MARTLET_OK;
+    return ranks->keeps_equal ? MARTLET_OK : job_weigh(job, rank_summary_likeness(&ranks->summary), ranks->is_steady);
 }
 
 static void name_slow_ranks(linpack_ranks *ranks)
@@ -42,22 +42,23 @@ martlet_status linpack_ranks_open(const invocation *call, const linpack_settings
     probe_request request = {settings->update_is_forced ? settings->update : UPDATE_KINDS, suite->precision,
                              suite_largest(suite, LIST_N)};
     ranks->job = (lu_job){.world = call->world, .node = &ranks->node};
-    ranks->is_weighed = request.largest_n == 0 || request.largest_n > LARGEST_UNWEIGHED_N;
     bool is_stray = settings->placement != PLACEMENT_AUTO && !call->devices.all && call->devices.count == 0;
     MARTLET_TRY(message_agree(
         call->world, is_stray
                          ? MARTLET_FAIL(MARTLET_BAD_INPUT, "--placement needs an accelerator; name one with --devices")
                          : MARTLET_OK));
     MARTLET_TRY(rank_measure(call, request, settings->placement, &ranks->node, &ranks->engine));
+    bool is_tiny = request.largest_n > 0 && request.largest_n <= LARGEST_TINY_N;
+    ranks->is_steady = !is_tiny && !ranks->node.description.shares_cores;
     MARTLET_TRY(start_and_weigh(ranks, suite->precision, settings->placement));
     /* Noise only ever slows a rank, so a difference must last through further probes. */
-    for (int i = 0; i < CONFIRMING_PROBES && ranks->job.ranks; i++) {
+    for (int i = 0; i < CONFIRMING_PROBES && ranks->job.ranks && !is_tiny; i++) {
         MARTLET_TRY(message_agree(call->world, engine_probe(&ranks->engine, request, settings->placement)));
         MARTLET_TRY(start_and_weigh(ranks, suite->precision, settings->placement));
     }
     name_slow_ranks(ranks);
-    ranks->is_weighed &= !on_any_rank(call->world, settings->keeps_equal);
-    if (!ranks->is_weighed)
+    ranks->keeps_equal = on_any_rank(call->world, settings->keeps_equal);
+    if (ranks->keeps_equal)
         job_forget_weights(&ranks->job);
     return MARTLET_OK;
 }

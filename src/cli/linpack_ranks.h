@@ -12,7 +12,7 @@ typedef struct {
     compute_node node;
     lu_engine engine;
     rank_summary summary;
-    bool is_weighed;
+    bool keeps_equal, is_steady;
     lu_job job;
     int slow_count; /* the slowest of them are named */
     struct {

@@ -7,7 +7,7 @@
 typedef struct {
     int rank;
     uint32_t likeness; /* the same for ranks of the same processors, threads and kernels */
-    bool is_steady;    /* its cores are its own, so that a low rate means something */
+    bool is_steady;    /* its cores are its own and its probe was long, so that a low rate means something */
     double measured;   /* its update rate */
 
     double usual; /* the median rate of its like */

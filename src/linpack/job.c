@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-martlet_status job_weigh(lu_job *job, uint32_t likeness)
+martlet_status job_weigh(lu_job *job, uint32_t likeness, bool is_steady)
 {
     int count = comm_size(job->world);
     job_forget_weights(job);
@@ -15,7 +15,7 @@ martlet_status job_weigh(lu_job *job, uint32_t likeness)
     rank_speed *own = &job->ranks[comm_rank(job->world)];
     own->rank = comm_rank(job->world);
     own->likeness = likeness;
-    own->is_steady = !job->node->description.shares_cores;
+    own->is_steady = is_steady;
     own->measured = job->rates.update;
     MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, job->ranks, sizeof *own, MPI_BYTE, job->world);
     if (!balance_settle(job->ranks, count)) {

@@ -22,8 +22,8 @@ typedef struct {
     double *lines;     /* room for a number for each row and column of any grid, twice */
 } lu_job;
 
-/* Compares the ranks' update rates. It may be called again with better ones. `likeness` is as in rank_speed. */
-martlet_status job_weigh(lu_job *job, uint32_t likeness);
+/* Compares the ranks' update rates. It may be called again with better ones. The arguments are as in rank_speed. */
+martlet_status job_weigh(lu_job *job, uint32_t likeness, bool is_steady);
 /* Makes the ranks equal again, and frees what weighing took. Not collective. */
 void job_forget_weights(lu_job *job);
 

@@ -159,7 +159,7 @@ test_like_ranks_fill_the_squarest_grid_equally() {
 
 # Whether they measure as unequal depends on the processor, so only the answer is checked.
 test_ranks_with_different_kernels() {
-    expect 0 on_ranks 1 env MARTLET_ISA=baseline martlet linpack --n 1001 --json record.json : -n 1 martlet linpack
+    expect 0 on_ranks 1 env MARTLET_ISA=baseline martlet linpack --n 500 --json record.json : -n 1 martlet linpack
     record_has '.results[0] | .passed and .q == 2'
 }
 

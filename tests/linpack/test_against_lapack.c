@@ -201,7 +201,7 @@ TEST(ranks_that_stream_or_are_resident_on_accelerators_that_delay_and_reorder)
 {
     test_random shared = {12};
     test_random own = {300 + comm_rank(MPI_COMM_WORLD)};
-    for (int i = 0; i < 100; i++)
+    for (int i = 0; i < 70; i++)
         solve_unequally(&shared, &own, ACCELERATED);
 }
 

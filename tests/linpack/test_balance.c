@@ -76,7 +76,7 @@ static lu_job made_up_job(compute_node *node, double memory)
     assert_ok(cpu_device_create(&(cpu_options){isa_fastest(), 1, 1 << 20}, &node->cpu));
     lu_job job = {MPI_COMM_WORLD, node, lu_cpu_backend(node->cpu, UPDATE_BUILTIN, PRECISION_FP64)};
     job.rates.update = rank % 2 ? 3e9 : 1e9;
-    assert_ok(job_weigh(&job, rank % 2));
+    assert_ok(job_weigh(&job, rank % 2, true));
     return job;
 }
 

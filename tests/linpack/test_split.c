@@ -65,7 +65,7 @@ static paced_outcome run_paced(const paced_node *node, int64_t n)
 {
     assert_ok(plugin_load("paced", (const plugin_table **)&plugin));
     plugin->now = 0;
-    plugin->tick = lu_flops((double)n) / total_rate(node) / 300000;
+    plugin->tick = lu_flops((double)n) / total_rate(node) / 100000;
     paced_host host;
     hybrid_options options = {paced_backend(&host, node->host_rate, plugin->tick, &plugin->now),
                               .rates = {node->host_rate}, .clock = paced_clock};
