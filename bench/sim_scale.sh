@@ -23,7 +23,7 @@ sizes() {
     echo "| Workload, bytes, torus | Model | Packet hops | Seconds | Peak memory, GB |"
     echo '|---|---|---|---|---|'
     for run in "packet bruck 4 "{"16 16 16","32 32 16","64 32 32"} "flow bruck 1024 64 32 32" \
-        "packet allreduce 8 100 100 100"; do
+        "packet allreduce 8 100 100 100 1"; do
         timed 1 "${run#* }" --model "${run%% *}" |
             awk -v run="${run#* } | ${run%% *}" '{ printf "| %s | %.3g | %.3g | %.2f |\n", run, $3, $1, $2 * 1.024e-6 }'
     done

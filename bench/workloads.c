@@ -1,5 +1,5 @@
 /*
- * The simulator's benchmarks, in plain MPI, for any simulator to run: workloads NAME BYTES X Y Z
+ * The simulator's benchmarks, in plain MPI, for any simulator to run: workloads NAME BYTES X Y Z [ROUNDS]
  * With -DNULLBUF there are no buffers; a peer that needs some can define BUFFER(bytes) as it likes. Otherwise the data
  * are real and are checked.
  */
@@ -21,7 +21,7 @@
 enum { ROUNDS = 10, FACES = 6 };
 
 typedef struct {
-    int rank, ranks, bytes, grid[3];
+    int rank, ranks, bytes, grid[3], rounds;
     char *out, *in;
 } workload;
 
@@ -97,7 +97,7 @@ static int halo(const workload *job)
     }
     if (HAS_DATA)
         memset(job->out, mark(job->rank, 0), FACES * (size_t)job->bytes);
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < job->rounds; round++) {
         for (int i = 0; i < FACES; i++)
             MPI_Irecv(block(job, job->in, i), job->bytes, MPI_BYTE, neighbours[i], i ^ 1, MPI_COMM_WORLD, &requests[i]);
         for (int i = 0; i < FACES; i++)
@@ -115,7 +115,7 @@ static int allreduce(const workload *job)
     int count = job->bytes / (int)sizeof(double);
     for (int i = 0; HAS_DATA && i < count; i++)
         ((double *)job->out)[i] = job->rank;
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < job->rounds; round++)
         MPI_Allreduce(job->out, job->in, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     return HAS_DATA && count > 0 && ((double *)job->in)[count - 1] != job->ranks * (job->ranks - 1.0) / 2;
 }
@@ -128,9 +128,15 @@ static int number(const char *text)
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-    if (argc != 6)
+    if (argc < 6)
         return MPI_Abort(MPI_COMM_WORLD, 2);
-    workload job = {0, 0, number(argv[2]), {number(argv[3]), number(argv[4]), number(argv[5])}, NULL, NULL};
+    workload job = {0,
+                    0,
+                    number(argv[2]),
+                    {number(argv[3]), number(argv[4]), number(argv[5])},
+                    argc > 6 ? number(argv[6]) : ROUNDS,
+                    NULL,
+                    NULL};
     MPI_Comm_rank(MPI_COMM_WORLD, &job.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &job.ranks);
     char name = argv[1][0];
