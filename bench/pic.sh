@@ -10,7 +10,7 @@
 peer=$(realpath "${1:?usage: $0 PEER [CASE...]}")
 shift
 cases=("$@")
-((${#cases[@]} > 0)) || cases=(warm hot sparse dense2d slab thin stream)
+((${#cases[@]} > 0)) || cases=(warm hot sparse dense2d slab thin stream laser)
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 

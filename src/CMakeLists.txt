@@ -77,7 +77,7 @@ target_sources(martlet_cli PRIVATE
     cli/zplot_record.c cli/zplot_text.c)
 target_link_libraries(martlet_cli PUBLIC martlet_energy martlet_report)
 target_sources(martlet_cli PRIVATE cli/pic_figures.c cli/pic_writer.c)
-target_link_libraries(martlet_cli PUBLIC martlet_pic_output)
+target_link_libraries(martlet_cli PUBLIC martlet_pic_gpu martlet_pic_output)
 target_sources(martlet_cli PRIVATE
     cli/calibrate.c cli/predict.c cli/predict_options.c cli/predict_output.c cli/report.c cli/survey.c cli/survey_steps.c)
 martlet_embed(martlet_cli survey_deck cli/survey.lua)

@@ -10,3 +10,6 @@ typedef unsigned long uint64_t;
 #define GROUP_SHARED __shared__
 #define GROUP_BARRIER() __syncthreads()
 #define ITEM ((int64_t)blockIdx.x * blockDim.x + threadIdx.x)
+#define ATOMIC_COUNT(counter) atomicAdd(counter, 1)
+#define ATOMIC_ADD_FLOAT(to, value) atomicAdd(to, value)
+#define ROUNDED_PRODUCT(a, b) __fmul_rn(a, b)

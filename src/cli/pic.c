@@ -7,6 +7,7 @@
 #include "cli/script_input.h"
 #include "node/message.h"
 #include "pic/cpu/cpu_kernels.h"
+#include "pic/gpu/gpu_kernels.h"
 #include "pic/output/openpmd.h"
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     pic_settings *settings;
     pic_deck *deck;
     compute_node node;
+    accelerator_set accelerators;
+    pic_gpu_options gpu;
     pic_plan plan;
     pic_simulation simulation;
     run_metering metering;
@@ -80,9 +83,21 @@ static void announce_plan(pic_run *run)
         return;
     pic_print_plan(run->call, &run->plan, &run->node, memory);
     json_t *input = script_input_json(run->call->script);
+    json_object_set_new(input, "devices", pic_announce_devices(run->call, run->deck, &run->accelerators));
     json_object_update_new(input, pic_plan_json(&run->plan, &run->node, memory));
     json_object_set_new(input, "machine", metering_machine_json(&run->metering));
     run->record = record_create("pic", run->node.description.host, input);
+}
+
+static martlet_status choose_backend(pic_run *run)
+{
+    const invocation *call = run->call;
+    MARTLET_TRY(message_agree(call->world,
+                              accelerator_set_open(&run->node, &call->devices, command_abort, &run->accelerators)));
+    run->gpu = (pic_gpu_options){&run->accelerators, call->devices.without_cpu};
+    run->plan.backend =
+        (pic_backend){run->node.cpu, run->accelerators.count > 0 ? &pic_gpu_kernels : &pic_cpu_kernels, &run->gpu};
+    return MARTLET_OK;
 }
 
 static martlet_status plan_and_simulate(pic_run *run)
@@ -95,7 +110,8 @@ static martlet_status plan_and_simulate(pic_run *run)
     MARTLET_TRY(message_agree(call->world, deck_open(&input->source, &run->deck)));
     run->deck->figures.line |= run->settings->has_figures;
     MARTLET_TRY(pic_writer_create(call, run->settings->out, &run->simulation, &run->writer));
-    run->plan = (pic_plan){call->world, run->deck, {run->node.cpu, &pic_cpu_kernels}};
+    run->plan = (pic_plan){call->world, run->deck};
+    MARTLET_TRY(choose_backend(run));
     MARTLET_TRY(pic_plan_create(&run->plan, &run->node));
     announce_plan(run);
     if (!call->dry_run)
@@ -112,6 +128,7 @@ static martlet_status run_pic(const invocation *call, void *settings)
     json_decref(run.record);
     simulation_close(&run.simulation);
     pic_plan_destroy(&run.plan);
+    accelerator_set_close(&run.accelerators);
     deck_close(run.deck);
     metering_close(&run.metering);
     node_close(&run.node);
@@ -133,6 +150,7 @@ const command pic_command = {
         },
     .settings_bytes = sizeof(pic_settings),
     .is_workload = true,
+    .uses_accelerators = true,
     .takes_machine = true,
     .before_mpi = openpmd_prepare,
     .run = run_pic,

@@ -95,6 +95,24 @@ void pic_print_plan(const invocation *call, const pic_plan *plan, const compute_
     fflush(stdout);
 }
 
+json_t *pic_announce_devices(const invocation *call, const pic_deck *deck, const accelerator_set *accelerators)
+{
+    json_t *names = json_array();
+    if (accelerators->count == 0 || !call->devices.without_cpu)
+        json_array_append_new(names, json_string("cpu"));
+    for (int i = 0; i < accelerators->count; i++) {
+        const accelerator_description *device = accelerator_describe(accelerators->members[i]);
+        printf("Device   : %s:%d (%s), %s\n", device->plugin, device->index, device->info.name,
+               units_format_bytes(device->info.memory).text);
+        json_array_append_new(names, json_sprintf("%s:%d", device->plugin, device->index));
+    }
+    fflush(stdout);
+    if (accelerators->count > 0 && deck->collisions_count > 0)
+        command_note(call,
+                     "Warning: the CPU takes each step that has collisions, so give them an every of 20 or more.");
+    return names;
+}
+
 static bool has_background(const pic_simulation *simulation)
 {
     return simulation->ledger.charge_scale > 0 &&

@@ -18,3 +18,20 @@ add_library(martlet_pic_output STATIC
     output/history.c output/mesh_reader.c output/openpmd.c output/openpmd_meshes.c output/openpmd_particles.c
     output/run_folder.c output/selection.c output/table.c)
 target_link_libraries(martlet_pic_output PUBLIC martlet_pic PRIVATE PkgConfig::HDF5 PkgConfig::XXHASH)
+
+# The accelerators' source is the physics and the rules, joined in the order of their includes, and then the kernels.
+set(kernel_source "")
+foreach(part IN ITEMS
+        rules/run_rules.h rules/position.h gpu/layout.h gpu/dialect.cl cell.h physics.h quadratic.h rules/scope.h
+        rules/chance.h rules/walls.h rules/pml.h rules/antenna.h rules/smoothing.h rules/tile_step.h rules/escape.h
+        gpu/fields.cl gpu/particles.cl)
+    file(READ ${part} text)
+    string(REGEX REPLACE "#include [^\n]*" "" text "${text}")
+    string(APPEND kernel_source "${text}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+endforeach()
+file(CONFIGURE OUTPUT kernels.cl CONTENT "@kernel_source@" @ONLY)
+
+add_library(martlet_pic_gpu STATIC gpu/batch_fetch.c gpu/batch_send.c gpu/batch_step.c gpu/offload.c gpu/table.c)
+martlet_embed(martlet_pic_gpu pic_kernel_source ${CMAKE_CURRENT_BINARY_DIR}/kernels.cl)
+target_link_libraries(martlet_pic_gpu PUBLIC martlet_pic_cpu)

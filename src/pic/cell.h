@@ -35,9 +35,6 @@ enum {
 enum { ROW_EX = 0, ROW_EY = 2, ROW_EZ = 5, ROW_BX = 8, ROW_BY = 11, ROW_BZ = 13, ROW_END = 15 };
 
 /* Jx, Jy and Jz have four edges each. Without a z axis, Jx and Jy have two. */
-static inline int cell_currents(int dims)
-{
-    return dims == 3 ? 12 : 8;
-}
+#define cell_currents(dims) ((dims) == 3 ? 12 : 8)
 
 #endif

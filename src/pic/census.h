@@ -4,6 +4,9 @@
 
 #include "pic/sampler.h"
 
+/* The work of a cell, in particles. */
+enum { CELL_COST = 3 };
+
 /* Doubles only, so that MPI can add them up. */
 typedef struct {
     double particles;

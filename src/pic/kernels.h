@@ -56,6 +56,7 @@ typedef struct {
     const pic_domain *domain;
     const pic_sampler *sampler;
     const pic_rulebook *rulebook;
+    const void *options; /* the backend's */
 } pic_problem;
 
 typedef struct {
@@ -100,6 +101,7 @@ typedef struct {
 typedef struct {
     compute_device *device;
     const pic_kernels *kernels;
+    const void *options; /* of a kind that the kernels name */
 } pic_backend;
 
 #endif

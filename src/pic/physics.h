@@ -56,8 +56,8 @@ PHYSICS void kick(real *u, const real *e, float factor)
 /* Higuera and Cary turn u with the gamma of the mean of its ends, which gets the E x B drift right at any speed. */
 PHYSICS real mean_gamma_squared(const real *u, const real *t)
 {
-    real half = 0.5F * (1 + dot(u, u) - dot(t, t));
-    return half + real_sqrt(half * half + dot(t, t) + dot(u, t) * dot(u, t));
+    real middle = 0.5F * (1 + dot(u, u) - dot(t, t));
+    return middle + real_sqrt(middle * middle + dot(t, t) + dot(u, t) * dot(u, t));
 }
 
 /* Boris's rotation, multiplied through by gamma so that it takes one division. */

@@ -8,9 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The work of a cell, in particles. */
-enum { CELL_COST = 3 };
-
 static martlet_status check_memory(const pic_plan *plan, const compute_node *node, double own_bytes,
                                    const char *qualifier)
 {

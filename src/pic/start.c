@@ -65,7 +65,7 @@ static martlet_status load_and_correct(void *context)
 static martlet_status allocate(pic_simulation *simulation)
 {
     const pic_plan *plan = simulation->plan;
-    pic_problem problem = {plan->deck, &plan->domain, plan->sampler, &plan->rulebook};
+    pic_problem problem = {plan->deck, &plan->domain, plan->sampler, &plan->rulebook, plan->backend.options};
     MARTLET_TRY(plan->backend.kernels->create_state(plan->backend.device, problem, &simulation->exchange.state));
     return exchange_open(&simulation->exchange);
 }

@@ -68,6 +68,18 @@ test_histograms_probes_and_figures() {
     done
 }
 
+test_a_run_moves_between_devices_by_its_checkpoints() {
+    write_deck 'checkpoint { every = 10 } openpmd { every = 7 }'
+    expect 0 martlet pic deck.lua --out whole
+    expect 0 martlet pic deck.lua --set steps=10 --devices cpu,opencl:0
+    expect 0 martlet pic deck.lua --restart --devices opencl:0 --device-memory 2MB --json record.json
+    has out '^Device   : opencl:0'
+    record_has '.input.devices == ["opencl:0"] and .results[0].gauss_error < 1e-4'
+    expect 0 h5diff -d 1e-3 {whole,deck.out}/openpmd/data_20.h5 /data/20/meshes/E
+    expect 1 martlet pic deck.lua --devices opencl:0 --device-memory 100kB
+    has err 'out of memory'
+}
+
 test_a_fresh_run_sets_an_earlier_one_aside() {
     write_deck 'openpmd { every = 10 } checkpoint { every = 5 }'
     expect 0 martlet pic deck.lua

@@ -53,7 +53,7 @@ TEST(fields_and_particles_match_on_any_grid_tile_and_guard)
 {
     for (isa_id isa = 0; isa < ISA_COUNT; isa++) {
         test_random random = {isa};
-        for (int i = 0, strict = 0; isa_supported(isa) && strict < (is_sanitized() ? 6 : 30); i++)
+        for (int i = 0, strict = 0; isa_supported(isa) && strict < (is_brief() ? 6 : 30); i++)
             strict += run_and_compare(
                 (plasma_trial){trial_random_deck(&random, STEPS).text, .isa = &isa, .guard = i % 5 ? 1 : 2});
     }

@@ -58,7 +58,7 @@ static void check_isotropisation(const char *plasma, const char *stop, double ex
 
 TEST(an_anisotropy_relaxes_at_the_known_rate_whatever_the_weights)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     check_isotropisation("electrons('e', 1, 256) collide('e', 'e')", "stop=50", 0.79);
     check_isotropisation("electrons('e', 1, 256) collide('e', 'e')", "stop=100", 0.63);

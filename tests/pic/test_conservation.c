@@ -12,7 +12,7 @@ static pic_result run_deck(const char *text)
 
 TEST(gausss_law_holds_for_10000_steps_of_a_hot_plasma)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     pic_result result =
         run_deck("grid { cells = {11, 9, 7}, size = {10, 9.5, 7.7} } time { steps = 10000 }\n"
@@ -24,7 +24,7 @@ TEST(gausss_law_holds_for_10000_steps_of_a_hot_plasma)
 /* VPIC 1.2 drifts by 1.6e-2 on this deck. */
 TEST(a_hot_plasma_keeps_its_energy_as_well_as_in_vpic)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     pic_result result =
         run_deck("grid { cells = {16, 16, 16}, size = {16, 16, 16} } time { stop = 100 }\n"
@@ -36,7 +36,7 @@ TEST(a_hot_plasma_keeps_its_energy_as_well_as_in_vpic)
 /* And by 1.4e-4 on this one, with twice the cells each way. */
 TEST(so_does_a_warm_and_sparse_one)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     pic_result result =
         run_deck("grid { cells = {16, 16, 16}, size = {0.8, 0.8, 0.8} } time { stop = 100 }\n"
@@ -82,7 +82,7 @@ TEST(light_speed_at_the_courant_limit_stays_within_the_guards)
 TEST(gausss_law_holds_with_any_walls_shapes_and_smoothing)
 {
     test_random random = {8};
-    for (int i = 0; i < (is_sanitized() ? 12 : 120); i++) {
+    for (int i = 0; i < (is_brief() ? 12 : 120); i++) {
         deck_text deck = trial_featured_deck(&random);
         plasma_trial trial = {deck.text, .threads = 1};
         trial_run(&trial);

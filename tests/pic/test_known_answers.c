@@ -6,7 +6,7 @@
 
 static plasma_trial run_example(const char *name)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     char path[PATH_MAX];
     char *text = NULL;
@@ -114,7 +114,7 @@ TEST(weibel_instability)
 /* A pump at k = 5D scatters into a backward wave at 3D and a plasma wave at 8D. */
 TEST(raman_backscatter)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     plasma_trial trial = {
         "local D = 0.5515016 grid { cells = 512, size = 2 * math.pi / D } time { stop = 400 }\n"

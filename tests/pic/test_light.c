@@ -106,7 +106,7 @@ static void check_focus(const char *text, double waist, range xs)
 
 TEST(a_gaussian_beam_focuses_to_its_waist)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     check_focus("local w = 2 * math.pi grid { cells = {400, 200}, size = {20 * w, 20 * w} } time { stop = 170 }\n"
                 "boundary { face = 'x', fields = 'pml' } boundary { face = 'y', fields = 'pml' }\n"

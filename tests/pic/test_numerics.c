@@ -87,7 +87,7 @@ static double heating_with(const char *shape)
 
 TEST(quadratic_shapes_keep_energy_better)
 {
-    if (is_sanitized())
+    if (is_brief())
         skip();
     assert_true(heating_with("quadratic") < heating_with("linear") / 4);
 }

@@ -20,7 +20,7 @@ static uint64_t checksum_of(const char *text, int ranks, int threads)
 TEST(fields_and_particles_are_the_same_bits_on_any_ranks_and_threads)
 {
     test_random random = {5};
-    for (int i = 0; i < (is_sanitized() ? 3 : 12); i++) {
+    for (int i = 0; i < (is_brief() ? 3 : 12); i++) {
         deck_text deck = trial_random_deck(&random, 25);
         uint64_t alone = checksum_of(deck.text, 1, 1);
         assert_int_equal(checksum_of(deck.text, 1, random_between(&random, 2, 5)), alone);
@@ -51,7 +51,7 @@ TEST(ranks_on_different_instruction_sets_keep_gausss_law)
     plasma_trial trial = {
         "grid { cells = {12, 12}, size = {9, 11}, tile = {6, 6} } time { steps = param('steps', 5000) }\n"
         "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 8, thermal = 1 }",
-        &world, comm_rank(world) % 2 ? &baseline : NULL, .threads = 1, .setting = is_sanitized() ? "steps=100" : NULL};
+        &world, comm_rank(world) % 2 ? &baseline : NULL, .threads = 1, .setting = is_brief() ? "steps=100" : NULL};
     trial_run(&trial);
     assert_true(trial.result.gauss_error < 5e-5);
     trial_close(&trial);

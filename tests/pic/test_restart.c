@@ -48,7 +48,7 @@ TEST(a_restart_on_any_ranks_equals_an_unbroken_run)
 {
     test_random random = {3};
     int64_t migrations = 0;
-    for (int i = 0; i < (is_sanitized() ? 5 : 40); i++) {
+    for (int i = 0; i < (is_brief() ? 5 : 40); i++) {
         deck_text deck = trial_featured_deck(&random);
         run_outcome unbroken = run_on(1, (plasma_trial){deck.text});
         migrations +=

@@ -4,6 +4,27 @@
 #include "node/cpu_device.h"
 #include "pic/cpu/cpu_kernels.h"
 
+static void fail_on_device(void)
+{
+    fail_msg("%s", martlet_message());
+}
+
+const accelerator_set *trial_accelerator(double memory)
+{
+    static accelerator_set set;
+    static double opened_with;
+    if (set.count > 0 && memory == opened_with)
+        return &set;
+    accelerator_set_close(&set);
+    accelerator_census census = {0};
+    assert_ok(accelerator_find("opencl", 0, &census));
+    census.devices[0].info.memory = memory > 0 ? memory : census.devices[0].info.memory;
+    assert_ok(accelerator_open(census.devices, fail_on_device, set.members));
+    set.count = 1;
+    opened_with = memory;
+    return &set;
+}
+
 void trial_open(plasma_trial *trial)
 {
     cpu_options options = {.threads = trial->threads ? trial->threads : 2};
@@ -14,6 +35,13 @@ void trial_open(plasma_trial *trial)
     assert_ok(deck_open(&trial->source, &trial->deck));
     trial->plan = (pic_plan){
         trial->comm ? *trial->comm : MPI_COMM_SELF, trial->deck, {.kernels = &pic_cpu_kernels}, trial->guard};
+    static pic_gpu_options device_alone = {.without_cpu = true};
+    if (!trial->gpu && getenv("TRIAL_DEVICE")) {
+        device_alone.accelerators = trial_accelerator(0);
+        trial->gpu = &device_alone;
+    }
+    if (trial->gpu)
+        trial->plan.backend = (pic_backend){NULL, &pic_gpu_kernels, trial->gpu};
     assert_ok(cpu_device_create(&options, &trial->plan.backend.device));
     assert_ok(pic_plan_create(&trial->plan, NULL));
     assert_ok(simulation_open(&trial->plan, &trial->simulation));
@@ -105,10 +133,10 @@ plain_particle *trial_particles(const plasma_trial *trial, int species, int64_t 
     int64_t room = 0;
     *count = 0;
     for (int tile = 0; tile < range_size(trial->plan.domain.numbers); tile++) {
-        int64_t here = pic_cpu_kernels.read_particles(state, tile, species, NULL);
+        int64_t here = trial->plan.backend.kernels->read_particles(state, tile, species, NULL);
         particle_word *rows = memory_allocate(here, sizeof(particle_word[PARTICLE_MOST_COLUMNS]));
         assert_ok(MEMORY_GROW(particles, &room, *count + here + 1));
-        pic_cpu_kernels.read_particles(state, tile, species, rows);
+        trial->plan.backend.kernels->read_particles(state, tile, species, rows);
         for (int64_t i = 0; particles && i < here; i++)
             particles[(*count)++] = make_plain(trial, species, &trial->plan.domain.tiles[tile].shape,
                                                rows + i * particle_columns(trial->deck, species));

@@ -3,6 +3,7 @@
 #define MARTLET_TESTS_PIC_TRIAL_H
 
 #include "node/isa.h"
+#include "pic/gpu/gpu_kernels.h"
 #include "pic/simulation.h"
 #include "support/mpi_test.h"
 
@@ -12,7 +13,8 @@ typedef struct {
     double balance;
 } trial_row;
 
-/* Zeros choose the defaults: this process alone, the fastest kernels, two threads, and the deck's own guard. */
+/* Zeros choose the defaults: this process alone, the fastest kernels, two threads, and the deck's own guard.
+ * With TRIAL_DEVICE set in the environment, the default is to step on the first OpenCL device. */
 typedef struct plasma_trial {
     const char *text;
     const MPI_Comm *comm;
@@ -22,6 +24,7 @@ typedef struct plasma_trial {
     void *context;
     const char *setting; /* NAME=VALUE */
     bool starts_empty;
+    const pic_gpu_options *gpu;
 
     script_source source;
     pic_deck *deck;
@@ -33,6 +36,9 @@ typedef struct plasma_trial {
     pic_row last_row;
     cell_sample *samples;
 } plasma_trial;
+
+/* The first OpenCL device, opened once for each amount of memory in turn; 0 is all that it has. */
+const accelerator_set *trial_accelerator(double memory);
 
 void trial_open(plasma_trial *trial);
 void trial_run(plasma_trial *trial);
@@ -57,11 +63,15 @@ typedef struct {
 
 deck_text deck_format(const char *form, ...) __attribute__((format(printf, 1, 2)));
 
-/* Under sanitizers, long runs are cut short or left to the plain build, where other tests pass over the same code. */
-static inline bool is_sanitized(void)
+/*
+ * Under sanitizers, or with TRIAL_DEVICE=brief, long runs are cut short or left out. Other tests pass over the same
+ * code.
+ */
+static inline bool is_brief(void)
 {
-    const char *value = getenv("SANITIZED");
-    return value && strcmp(value, "ON") == 0;
+    const char *sanitized = getenv("SANITIZED");
+    const char *device = getenv("TRIAL_DEVICE");
+    return (sanitized && strcmp(sanitized, "ON") == 0) || (device && strcmp(device, "brief") == 0);
 }
 
 /* A small, hot, magnetised, uneven plasma on any shape of grid, that uses every way of loading. */

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static void measure_fluxes(const tile_visit *visit)
+void measure_fluxes(const tile_visit *visit)
 {
     const pic_deck *deck = visit->state->deck;
     double *tallies = visit->tile->tallies + TALLY_FLUXES;
@@ -82,8 +82,10 @@ static void publish_by_rules(const tile_visit *visit, const field_sources *sourc
         state->on_fields->publish(&box, sources, space->sums);
         add_box(visit, space->sums, space->flows);
     }
-    visit->tile->tallies[TALLY_RADIATED] += finish_flows(
-        &visit->scope, (float *)space->sums, state->rulebook->envelopes, sources->steps ? visit->pass->step : -1);
+    finish_flows(&visit->scope, (float *)space->sums);
+    if (sources->steps)
+        visit->tile->tallies[TALLY_RADIATED] +=
+            add_sources(&visit->scope, state->rulebook->envelopes, visit->pass->step);
     box.own = tiling_advanced_region(box.tiling, &visit->place->shape);
     state->on_fields->publish(&box, &(field_sources){.steps = sources->steps}, visit->output->field);
     add_box(visit, space->flows, visit->output->field);

@@ -33,7 +33,7 @@ static int64_t row_bytes(const pic_state *state, int species)
 static char *copy_fields(const pic_state *state, const cpu_tile *tile, char *image, bool saves)
 {
     const pic_tiling *tiling = state->domain->tiling;
-    node_values *e = tile->published[(state->passes + 1) % 2].field;
+    node_values *e = tile->published[1 - last_parity(state)].field;
     float *floats = (float *)(image + state->deck->species_count * sizeof(int64_t));
     for (int axis = 0; axis < 3; axis++) {
         for (int node = 0; node < tiling->box_nodes; node++, floats++) {
@@ -57,10 +57,8 @@ static char *copy_fields(const pic_state *state, const cpu_tile *tile, char *ima
 int64_t cpu_read_particles(pic_state *state, int tile, int species, particle_word *rows)
 {
     const particle_list *list = &state->tiles[tile].species[species];
-    int columns = pool_of(state, species)->columns;
-    for (int64_t i = 0; rows && i < list->count; i++)
-        for (int64_t column = 0; column < columns; column++)
-            rows[i * columns + column] = list_at(list, i)[column * CHUNK];
+    if (rows)
+        list_read(list, pool_of(state, species)->columns, pool_of(state, species)->columns, rows);
     return list->count;
 }
 

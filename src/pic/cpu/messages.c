@@ -90,3 +90,8 @@ device_event cpu_pack(pic_state *state, const pic_pass *pass, int peer, peer_mes
     int64_t pieces = 1 + ceil_div(range_size(job.parcels), PARCELS_PER_PIECE);
     return cpu_submit(state->device, (cpu_job){pack_piece, CPU_ARGUMENTS(job), .pieces = pieces}, order);
 }
+
+void cpu_accept(pic_state *state, int peer, peer_messages messages)
+{
+    state->incoming[peer] = messages;
+}

@@ -9,20 +9,26 @@ static const int64_t *parcel_label(const pic_state *state, int32_t index)
     return buffer_at(state->incoming[parcel->peer].fields, parcel->offset);
 }
 
+contribution contribution_from(const pic_state *state, const tile_source *source)
+{
+    const int *stride = state->domain->tiling->stride;
+    const int *extent = source->taken.extent;
+    if (source->tile >= 0)
+        return (contribution){last_publication(state, source->tile)->field + source->given_first,
+                              {stride[0], stride[1], stride[2]}};
+    if (source->parcel < 0)
+        return (contribution){0};
+    const char *nodes =
+        (const char *)parcel_label(state, source->parcel) + parcel_label_bytes(state->deck->species_count);
+    return (contribution){(const node_values *)nodes, {1, extent[0], extent[0] * extent[1]}};
+}
+
 static void add_contribution(const tile_visit *visit, const tile_source *source)
 {
-    const pic_state *state = visit->state;
-    const pic_tiling *tiling = visit->box.tiling;
-    if (source->tile >= 0) {
-        const node_values *nodes = last_publication(visit, source->tile)->field + source->given_first;
-        state->on_fields->add_region(tiling, nodes, tiling->stride, source->taken, visit->space->sums);
-    } else if (source->parcel >= 0) {
-        const char *nodes =
-            (const char *)parcel_label(state, source->parcel) + parcel_label_bytes(state->deck->species_count);
-        const int *extent = source->taken.extent;
-        int dense[] = {1, extent[0], extent[0] * extent[1]};
-        state->on_fields->add_region(tiling, (const node_values *)nodes, dense, source->taken, visit->space->sums);
-    }
+    contribution given = contribution_from(visit->state, source);
+    if (given.nodes)
+        visit->state->on_fields->add_region(visit->box.tiling, given.nodes, given.stride, source->taken,
+                                            visit->space->sums);
 }
 
 /* Along a periodic axis that the tile spans alone, adds each guard layer to the layer that it stands for, and copies
@@ -58,19 +64,13 @@ void gather_field(const tile_visit *visit)
     visit->state->on_fields->split_components(&visit->box, visit->space->sums);
 }
 
-typedef struct {
-    const particle_word *rows;
-    int64_t words;
-} arrivals;
-
-static arrivals arrivals_from(const tile_visit *visit, int direction, int species)
+arrivals arrivals_from(const pic_state *state, const domain_tile *place, int direction, int species)
 {
-    const pic_state *state = visit->state;
-    const tile_source *source = &visit->place->sources[direction];
+    const tile_source *source = &place->sources[direction];
     const particle_word *rows = NULL;
     const int64_t *start = (const int64_t[2]){0};
     if (source->tile >= 0) {
-        const publication *published = last_publication(visit, source->tile);
+        const publication *published = last_publication(state, source->tile);
         rows = published->rows;
         start = &published->starts[species * DIRECTIONS + direction_opposite(direction)];
     } else if (source->parcel >= 0) {
@@ -80,18 +80,16 @@ static arrivals arrivals_from(const tile_visit *visit, int direction, int specie
     return start[1] > start[0] ? (arrivals){rows + start[0], start[1] - start[0]} : (arrivals){0};
 }
 
-/* A particle that came downwards is shifted by this tile's size; the sender has done any other shift. */
 martlet_status take_arrivals(const tile_visit *visit, int species)
 {
     chunk_pool *pool = pool_of(visit->state, species);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        arrivals found = arrivals_from(visit, direction, species);
+        arrivals found = arrivals_from(visit->state, visit->place, direction, species);
         if (found.words == 0)
             continue;
         uint32_t shift[3];
         for (int axis = 0; axis < 3; axis++)
-            shift[axis] =
-                direction_along(direction, axis) > 0 ? (uint32_t)visit->place->shape.size[axis] * POSITION_ONE : 0;
+            shift[axis] = arrival_shift(&visit->place->shape, direction, axis);
         MARTLET_TRY(list_append(&visit->tile->species[species], pool, found.rows, found.words / pool->columns,
                                 pool->columns, shift));
     }
@@ -112,6 +110,11 @@ static inline void copy_leavers(const particle_list *list, const push_outcome *o
     }
 }
 
+martlet_status momentum_has_overflowed(const deck_species *species)
+{
+    return MARTLET_FAIL(MARTLET_FAILED, "a particle of %s has a momentum that is NaN or has overflowed", species->name);
+}
+
 /* A counting sort by direction. */
 static martlet_status publish_leavers(const tile_visit *visit, int species, const push_outcome *outcome)
 {
@@ -122,8 +125,7 @@ static martlet_status publish_leavers(const tile_visit *visit, int species, cons
         MEMORY_GROW(visit->output->rows, &visit->output->row_room, starts[0] + outcome->leaver_count * columns));
     for (int64_t i = 0; i < outcome->leaver_count; i++) {
         if (outcome->leavers.direction[i] < 0)
-            return MARTLET_FAIL(MARTLET_FAILED, "a particle of %s has a momentum that is NaN or has overflowed",
-                                visit->state->deck->species[species].name);
+            return momentum_has_overflowed(&visit->state->deck->species[species]);
         next[outcome->leavers.direction[i]]++;
     }
     for (int direction = 0; direction < DIRECTIONS; direction++) {

@@ -97,6 +97,13 @@ void list_remove(particle_list *list, chunk_pool *pool, const int32_t *indices, 
     pthread_mutex_unlock(&pool->lock);
 }
 
+void list_read(const particle_list *list, int columns, int pitch, particle_word *rows)
+{
+    for (int64_t i = 0; i < list->count; i++)
+        for (int64_t column = 0; column < columns; column++)
+            rows[i * pitch + column] = list_at(list, i)[column * CHUNK];
+}
+
 void list_clear(particle_list *list, chunk_pool *pool)
 {
     list->count = 0;

@@ -57,6 +57,9 @@ martlet_status list_reserve(particle_list *list, chunk_pool *pool, int64_t count
 martlet_status list_append(particle_list *list, chunk_pool *pool, const particle_word *rows, int64_t count, int pitch,
                            const uint32_t shift[3]);
 
+/* The reverse, with no shift. */
+void list_read(const particle_list *list, int columns, int pitch, particle_word *rows);
+
 void list_clear(particle_list *list, chunk_pool *pool);
 
 /* Fills each hole from the end. The indices must be in ascending order. */

@@ -17,7 +17,7 @@ void note_failure(pic_state *state, martlet_status status)
     pthread_mutex_unlock(&state->failure_lock);
 }
 
-static bool has_failed(pic_state *state)
+bool has_failed(pic_state *state)
 {
     pthread_mutex_lock(&state->failure_lock);
     bool failed = state->failure != MARTLET_OK;
@@ -26,11 +26,10 @@ static bool has_failed(pic_state *state)
 }
 
 /* What the steps before this one have added. */
-static void hand_over_tallies(const tile_visit *visit)
+void hand_over_tallies(const pic_deck *deck, const cpu_tile *tile)
 {
-    const pic_deck *deck = visit->state->deck;
-    memcpy(visit->tile->sums + sums_of(deck).tallies, visit->tile->tallies, tally_count(deck) * sizeof(double));
-    memset(visit->tile->tallies, 0, tally_count(deck) * sizeof(double));
+    memcpy(tile->sums + sums_of(deck).tallies, tile->tallies, tally_count(deck) * sizeof(double));
+    memset(tile->tallies, 0, tally_count(deck) * sizeof(double));
 }
 
 static void begin_fields(const tile_visit *visit)
@@ -40,8 +39,8 @@ static void begin_fields(const tile_visit *visit)
     if (pass->kind == PASS_HOLD || pass->kind == PASS_STEP)
         advance_fields(visit);
     if (pass->kind == PASS_RESUME)
-        state->on_fields->split_components(&visit->box,
-                                           last_publication(visit, (int32_t)(visit->tile - state->tiles))->field);
+        state->on_fields->split_components(
+            &visit->box, last_publication(visit->state, (int32_t)(visit->tile - state->tiles))->field);
     if ((pass->kind == PASS_LOAD || pass->renews_front) && !has_failed(state)) /* a profile may loop for ever */
         note_failure(state, pass->renews_front ? renew_front(visit) : load_tile(visit));
 }
@@ -50,7 +49,7 @@ static void visit_tile(const tile_visit *visit)
 {
     const pic_pass *pass = visit->pass;
     if (pass->measure)
-        hand_over_tallies(visit);
+        hand_over_tallies(visit->state->deck, visit->tile);
     begin_fields(visit);
     if (pass->cleans != SHARE_NOTHING)
         clean_field(visit);
@@ -70,23 +69,19 @@ typedef struct {
 } pass_job;
 
 /* Not MPI's clock, which only the schedule's thread may read. */
-static double seconds_now(void)
+double seconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static void pass_piece(const void *arguments, const cpu_piece *piece)
+tile_visit begin_visit(pic_state *state, const pic_pass *pass, int32_t index, int thread)
 {
-    const pass_job *job = arguments;
-    pic_state *state = job->state;
     const pic_tiling *tiling = state->domain->tiling;
-    int32_t index = state->domain->work_order[job->tiles.begin + piece->index];
     cpu_tile *tile = &state->tiles[index];
-    tile_workspace *space = &state->workspaces[piece->thread];
-    tile_visit visit = {state, &job->pass, &state->domain->tiles[index], tile, &tile->published[job->pass.number % 2],
-                        space};
+    tile_workspace *space = &state->workspaces[thread];
+    tile_visit visit = {state, pass, &state->domain->tiles[index], tile, &tile->published[pass->number % 2], space};
     visit.box = (field_box){tiling,
                             tiling_own_region(tiling, &visit.place->shape),
                             .e = field_arrays_at(space->e, tiling),
@@ -97,18 +92,39 @@ static void pass_piece(const void *arguments, const cpu_piece *piece)
         visit.box.step_over_spacing[axis] = (float)(state->deck->time.dt / state->deck->spacing[axis]);
     visit.scope = (rule_scope){&state->rulebook->run, tile->frame,          space->e, space->b, tile->lagging_b,
                                tile->memories,        (float *)space->flows};
+    return visit;
+}
+
+static void pass_piece(const void *arguments, const cpu_piece *piece)
+{
+    const pass_job *job = arguments;
+    const int32_t *order = job->state->domain->work_order + job->tiles.begin;
+    if (order[piece->index] < job->state->tiles_away)
+        return;
     double started = job->pass.is_timed ? seconds_now() : 0;
-    list_prefetches(&visit, state->domain->work_order[job->tiles.begin + min64(piece->index + 1, piece->count - 1)]);
+    tile_visit visit = begin_visit(job->state, &job->pass, order[piece->index], piece->thread);
+    list_prefetches(&visit, order[min64(piece->index + 1, piece->count - 1)]);
     unsigned floating_point_mode = denormals_flush();
     visit_tile(&visit);
     denormals_restore(floating_point_mode);
-    if (job->pass.is_timed)
-        tile->seconds += seconds_now() - started;
+    double seconds = job->pass.is_timed ? seconds_now() - started : 0;
+    visit.tile->seconds += seconds;
+    visit.space->seconds += seconds;
 }
 
 device_event cpu_run_pass(pic_state *state, const pic_pass *pass, range tiles, device_order order)
 {
-    state->passes = pass->number + 1;
+    if (state->pass_number != pass->number) /* by a pass's second call, threads are reading it */
+        state->pass_number = pass->number;
     pass_job job = {state, *pass, tiles};
     return cpu_submit(state->device, (cpu_job){pass_piece, CPU_ARGUMENTS(job), .pieces = range_size(tiles)}, order);
+}
+
+/* That many tiles are worked on at once. */
+void cpu_take_seconds(pic_state *state, double *seconds, int workers)
+{
+    for (int64_t t = 0; t < range_size(state->numbers); t++) {
+        seconds[t] = state->tiles[t].seconds / workers;
+        state->tiles[t].seconds = 0;
+    }
 }

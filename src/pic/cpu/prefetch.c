@@ -25,7 +25,7 @@ static inline void add_bytes(line_writer *list, const void *start, int64_t bytes
 static void add_source(line_writer *list, const tile_visit *visit, const tile_source *source, int direction)
 {
     const pic_tiling *tiling = visit->box.tiling;
-    const publication *published = last_publication(visit, source->tile);
+    const publication *published = last_publication(visit->state, source->tile);
     const int *extent = source->taken.extent;
     /* Rows that nearly fill the box's are taken a plane at a time. */
     bool by_plane = direction_along(direction, 0) == 0;
@@ -60,6 +60,7 @@ void list_prefetches(const tile_visit *visit, int32_t next_tile)
         if (sources[direction].tile >= 0 && &state->tiles[sources[direction].tile] != visit->tile)
             add_source(&list, visit, &sources[direction], direction);
     add_bytes(&list, state->tiles[next_tile].lagging_b, field_pitch(tiling) * (int64_t)sizeof(float[3]));
-    add_bytes(&list, last_publication(visit, next_tile)->first_chunk, last_publication(visit, next_tile)->chunk_bytes);
+    add_bytes(&list, last_publication(visit->state, next_tile)->first_chunk,
+              last_publication(visit->state, next_tile)->chunk_bytes);
     visit->space->wanted = (prefetch_list){lines, list.next};
 }

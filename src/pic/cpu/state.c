@@ -173,10 +173,15 @@ martlet_status cpu_state_create(compute_device *device, pic_problem problem, pic
     isa_id isa = cpu_device_options(device)->isa;
     MARTLET_TRY(MEMORY_NEW(*state, 1));
     **state = (pic_state){
-        device,           on_particles[problem.deck->numerics.shape][isa],
-        on_fields[isa],   problem.deck,
-        problem.domain,   problem.sampler,
-        problem.rulebook, .failure_lock = PTHREAD_MUTEX_INITIALIZER,
+        device,
+        on_particles[problem.deck->numerics.shape][isa],
+        on_fields[isa],
+        problem.deck,
+        problem.domain,
+        problem.sampler,
+        problem.rulebook,
+        .pass_number = -1,
+        .failure_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     return allocate(*state);
 }

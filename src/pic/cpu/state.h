@@ -43,9 +43,12 @@ typedef struct {
     prefetch_list wanted;
     int32_t *indices; /* of the leavers, or for collisions */
     int64_t index_room;
+    double seconds; /* in timed passes */
 } tile_workspace;
 
 enum { POOLS = 4 }; /* for species with and without weights, and IDs */
+
+typedef struct pic_offload pic_offload;
 
 struct pic_state {
     compute_device *device;
@@ -56,14 +59,17 @@ struct pic_state {
     const pic_sampler *sampler;
     const pic_rulebook *rulebook;
     double inverse_spacing[3];
-    range numbers; /* of the tiles below */
-    int64_t passes;
+    range numbers;       /* of the tiles below */
+    int64_t pass_number; /* of the latest to have begun */
 
     memory_block storage; /* all of the tiles that has a fixed size */
     cpu_tile *tiles;
     chunk_pool pools[POOLS];
     tile_workspace *workspaces;
     peer_messages *incoming; /* for each peer */
+
+    pic_offload *offload; /* see gpu/ */
+    int64_t tiles_away;   /* the first so many are on accelerators, and a pass leaves them out */
 
     pthread_mutex_t failure_lock;
     martlet_status failure;
@@ -98,14 +104,25 @@ typedef struct {
     rule_scope scope;
 } tile_visit;
 
-static inline const publication *last_publication(const tile_visit *visit, int32_t tile)
+/* During a pass, these give the one before it. */
+static inline int last_parity(const pic_state *state)
 {
-    return &visit->state->tiles[tile].published[(visit->pass->number + 1) % 2];
+    return (int)((state->pass_number + 1) % 2);
+}
+
+static inline const publication *last_publication(const pic_state *state, int32_t tile)
+{
+    return &state->tiles[tile].published[last_parity(state)];
 }
 
 /* pass.c */
 device_event cpu_run_pass(pic_state *state, const pic_pass *pass, range tiles, device_order order);
+tile_visit begin_visit(pic_state *state, const pic_pass *pass, int32_t index, int thread);
+void hand_over_tallies(const pic_deck *deck, const cpu_tile *tile);
 void note_failure(pic_state *state, martlet_status status);
+bool has_failed(pic_state *state);
+double seconds_now(void);
+void cpu_take_seconds(pic_state *state, double *seconds, int workers);
 
 /* particle_stage.c */
 typedef struct {
@@ -116,6 +133,7 @@ particles_done pass_particles(const tile_visit *visit);
 
 /* field_stages.c */
 void advance_fields(const tile_visit *visit);
+void measure_fluxes(const tile_visit *visit);
 void make_interpolators(const tile_visit *visit);
 void publish_field(const tile_visit *visit, particles_done done);
 
@@ -145,12 +163,33 @@ martlet_status load_tile(const tile_visit *visit);
 martlet_status renew_front(const tile_visit *visit);
 
 /* neighbours.c */
+typedef struct {
+    const node_values *nodes; /* NULL if there is none */
+    int stride[3];
+} contribution;
+
+typedef struct {
+    const particle_word *rows;
+    int64_t words;
+} arrivals;
+
+contribution contribution_from(const pic_state *state, const tile_source *source);
+arrivals arrivals_from(const pic_state *state, const domain_tile *place, int direction, int species);
+
+/* A particle that came downwards is shifted by its new tile's size; the sender has done any other shift. */
+static inline uint32_t arrival_shift(const tile_shape *shape, int direction, int axis)
+{
+    return direction_along(direction, axis) > 0 ? (uint32_t)shape->size[axis] * POSITION_ONE : 0;
+}
+
+martlet_status momentum_has_overflowed(const deck_species *species);
 void gather_field(const tile_visit *visit);
 martlet_status take_arrivals(const tile_visit *visit, int species);
 martlet_status send_leavers(const tile_visit *visit, int species, const push_outcome *outcome);
 
 /* messages.c */
 device_event cpu_pack(pic_state *state, const pic_pass *pass, int peer, peer_messages messages, device_order order);
+void cpu_accept(pic_state *state, int peer, peer_messages messages);
 int64_t cpu_outgoing_bytes(pic_state *state, const pic_pass *pass, int peer);
 int64_t cpu_incoming_bytes(pic_state *state, int peer, device_buffer fields);
 

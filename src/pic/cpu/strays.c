@@ -6,7 +6,7 @@ chance visit_chance(const tile_visit *visit, int purpose)
 {
     const pic_state *state = visit->state;
     int64_t number = state->numbers.begin + (visit->tile - state->tiles);
-    return chance_for(chance_for((chance){visit->pass->step}, number), purpose);
+    return chance_in_tile(visit->pass->step, number, purpose);
 }
 
 static bool heads_for_wall(const tile_visit *visit, int direction)

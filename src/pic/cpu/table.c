@@ -1,18 +1,9 @@
 #include "pic/cpu/cpu_kernels.h"
 #include "pic/cpu/state.h"
 
-static void accept_messages(pic_state *state, int peer, peer_messages messages)
-{
-    state->incoming[peer] = messages;
-}
-
-/* The rank's threads work on as many tiles at once. */
 static void take_seconds(pic_state *state, double *seconds)
 {
-    for (int64_t t = 0; t < range_size(state->numbers); t++) {
-        seconds[t] = state->tiles[t].seconds / cpu_device_options(state->device)->threads;
-        state->tiles[t].seconds = 0;
-    }
+    cpu_take_seconds(state, seconds, cpu_device_options(state->device)->threads);
 }
 
 const pic_kernels pic_cpu_kernels = {
@@ -23,7 +14,7 @@ const pic_kernels pic_cpu_kernels = {
     .pack = cpu_pack,
     .outgoing_bytes = cpu_outgoing_bytes,
     .incoming_bytes = cpu_incoming_bytes,
-    .accept = accept_messages,
+    .accept = cpu_accept,
     .read_measures = cpu_read_measures,
     .read_particles = cpu_read_particles,
     .take_seconds = take_seconds,

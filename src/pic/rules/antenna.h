@@ -24,7 +24,7 @@ RULE wave_value beam_at(TEAM_DATA const laser_rules *laser, TEAM_DATA const floa
 {
     double along = 0;
     double squared = 0;
-    for (int axis = 0; axis < dims; axis++) {
+    for (int axis = 0; axis < 3 && axis < dims; axis++) {
         along += (point[axis] - laser->focus[axis]) * laser->direction[axis];
         squared += (point[axis] - laser->focus[axis]) * (point[axis] - laser->focus[axis]);
     }
@@ -76,7 +76,7 @@ RULE double shine_lasers(const rule_scope *scope, TEAM_DATA const float *envelop
     double given = 0;
     for (int i = 0; i < scope->run->laser_count; i++) {
         TEAM_DATA const laser_rules *laser = &scope->run->lasers[i];
-        for (int component = 0; component < 3; component++)
+        for (int component = 0; scope->tile.is_crossed && component < 3; component++)
             if (laser->sine[component] != 0 || laser->cosine[component] != 0)
                 given += shine_component(scope, laser, envelopes, component, ((double)step + 0.5) * scope->run->dt);
         TEAM_WAIT();

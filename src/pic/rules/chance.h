@@ -22,6 +22,12 @@ RULE chance chance_for(chance parent, uint64_t key)
     return child;
 }
 
+RULE chance chance_in_tile(int64_t step, int64_t tile, int purpose)
+{
+    chance root = {(uint64_t)step};
+    return chance_for(chance_for(root, tile), purpose);
+}
+
 /* Strictly between 0 and 1. */
 RULE double chance_uniform(chance *stream)
 {

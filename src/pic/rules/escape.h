@@ -34,6 +34,33 @@ RULE cloud_profile cloud_along(const rule_scope *scope, const stray_particle *pa
     return cloud;
 }
 
+typedef struct {
+    cloud_profile along[3];
+    int nodes;
+} particle_cloud;
+
+RULE particle_cloud cloud_of(const rule_scope *scope, const stray_particle *particle)
+{
+    particle_cloud cloud;
+    cloud.nodes = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        cloud.along[axis] = cloud_along(scope, particle, axis);
+        cloud.nodes *= cloud.along[axis].count;
+    }
+    return cloud;
+}
+
+/* The weight on its i-th node, which it also locates. */
+RULE float cloud_share(const particle_cloud *cloud, int i, int *at)
+{
+    float share = 1;
+    for (int axis = 0; axis < 3; i /= cloud->along[axis++].count) {
+        at[axis] = cloud->along[axis].first + i % cloud->along[axis].count;
+        share *= cloud->along[axis].weights[i % cloud->along[axis].count];
+    }
+    return share;
+}
+
 /*
  * Part of a particle's cloud may still lie within the wall. A current carries it out to the edge of the box, or with
  * `sense` -1 brings it in from there, so that Gauss's law holds when the particle goes or comes.
@@ -41,16 +68,9 @@ RULE cloud_profile cloud_along(const rule_scope *scope, const stray_particle *pa
 RULE void sweep_cloud(const rule_scope *scope, const stray_particle *particle, int face, float sense)
 {
     int normal = face / 2;
-    cloud_profile clouds[3];
-    for (int axis = 0; axis < 3; axis++)
-        clouds[axis] = cloud_along(scope, particle, axis);
-    for (int i = 0; i < clouds[0].count * clouds[1].count * clouds[2].count; i++) {
-        int at[3];
-        float charge = sense * particle->charge;
-        for (int axis = 0, rest = i; axis < 3; rest /= clouds[axis++].count) {
-            at[axis] = clouds[axis].first + rest % clouds[axis].count;
-            charge *= clouds[axis].weights[rest % clouds[axis].count];
-        }
+    particle_cloud cloud = cloud_of(scope, particle);
+    for (int i = 0, at[3]; i < cloud.nodes; i++) {
+        float charge = sense * particle->charge * cloud_share(&cloud, i, at);
         if (particle->counts_charge)
             TEAM_ADD(scope->flows + 4 * node_at(scope, at) + 3, -charge);
         float change = (face % 2 ? -charge : charge) * (float)scope->run->spacing[normal];

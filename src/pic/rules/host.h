@@ -1,6 +1,7 @@
 /*
  * The rules in this folder are the parts of a tile's step that are off the beaten path, written once for any processor.
  * A team works on a tile, and its dialect says how it shares the nodes. On the host, a team is one thread.
+ * No wait stands under a condition: PoCL copies the code after each that does, and then takes minutes to compile.
  */
 #ifndef MARTLET_PIC_RULES_HOST_H
 #define MARTLET_PIC_RULES_HOST_H

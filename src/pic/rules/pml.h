@@ -57,9 +57,8 @@ RULE double damp_b_in_layers(const rule_scope *scope, float before, int steps)
 {
     double taken = 0;
     for (int face = 0; face < FACES; face++) {
-        if (!(scope->tile.layers >> face & 1))
-            continue;
-        taken += damp_b_component(scope, face, 1, before, steps) + damp_b_component(scope, face, 2, before, steps);
+        if (scope->tile.layers >> face & 1)
+            taken += damp_b_component(scope, face, 1, before, steps) + damp_b_component(scope, face, 2, before, steps);
         TEAM_WAIT();
     }
     return taken;
@@ -91,9 +90,8 @@ RULE double damp_e_in_layers(const rule_scope *scope)
 {
     double taken = 0;
     for (int face = 0; face < FACES; face++) {
-        if (!(scope->tile.layers >> face & 1))
-            continue;
-        taken += damp_e_component(scope, face, 1) + damp_e_component(scope, face, 2);
+        if (scope->tile.layers >> face & 1)
+            taken += damp_e_component(scope, face, 1) + damp_e_component(scope, face, 2);
         TEAM_WAIT();
     }
     return taken;

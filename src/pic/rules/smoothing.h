@@ -26,9 +26,8 @@ RULE void smooth_flows(const rule_scope *scope, TEAM_DATA float *spare)
     int sweeps = scope->run->smoothing * scope->run->dims;
     for (int i = 0; i < sweeps; i++)
         smooth_along(scope, i % scope->run->dims, i % 2 ? spare : scope->flows, i % 2 ? scope->flows : spare);
-    if (sweeps % 2 == 0)
-        return;
     node_span box = whole_span(scope);
+    box.end[2] *= sweeps % 2; /* there is nothing to copy back after an even number */
     FOR_EACH_NODE (box, at)
         for (int64_t i = 4 * node_at(scope, at), end = i + 4; i < end; i++)
             scope->flows[i] = spare[i];

@@ -7,7 +7,7 @@
 #include "pic/rules/smoothing.h"
 #include "pic/rules/walls.h"
 
-/* After the plain advance of B. This and the next return the energy that leaves the box in the step. */
+/* After the plain advance of B. Returns the energy that leaves the box in the step. */
 RULE double finish_b(const rule_scope *scope, float before, int steps)
 {
     double lost = damp_b_in_layers(scope, before, steps);
@@ -16,16 +16,18 @@ RULE double finish_b(const rule_scope *scope, float before, int steps)
     return steps ? lost + energy_through_walls(scope) : 0;
 }
 
-/* After the particles have deposited. `step` is negative in a pass that holds. */
-RULE double finish_flows(const rule_scope *scope, TEAM_DATA float *spare, TEAM_DATA const float *envelopes,
-                         int64_t step)
+/* After the particles have deposited, in any pass. */
+RULE void finish_flows(const rule_scope *scope, TEAM_DATA float *spare)
 {
     smooth_flows(scope, spare);
     fold_flows(scope);
-    if (step < 0)
-        return 0;
+}
+
+/* And then in a step. Like finish_b, it returns the energy that leaves the box. */
+RULE double add_sources(const rule_scope *scope, TEAM_DATA const float *envelopes, int64_t step)
+{
     double lost = damp_e_in_layers(scope);
-    return scope->tile.is_crossed ? lost - shine_lasers(scope, envelopes, step) : lost;
+    return lost - shine_lasers(scope, envelopes, step);
 }
 
 RULE plane_power flux_power(const rule_scope *scope, int flux)

@@ -45,33 +45,35 @@ RULE void mirror_component(const rule_scope *scope, int face, int component, TEA
 RULE void mirror_field(const rule_scope *scope, TEAM_DATA float *field, int first_component)
 {
     for (int face = 0; face < FACES; face++) {
-        if (!touches_wall(scope, face))
-            continue;
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; touches_wall(scope, face) && i < 3; i++)
             mirror_component(scope, face, first_component + i, component_in(scope, field, i));
         TEAM_WAIT();
     }
 }
 
 /* A wall's node has half a cell, so what lands on it counts twice. Reflected particles' images are added too. */
+RULE void fold_at_wall(const rule_scope *scope, int face)
+{
+    int axis = face / 2;
+    int depths = scope->run->walls[face].particles == PARTICLES_REFLECTED ? scope->run->guard[axis] : 0;
+    node_span wall = span_plane(whole_span(scope), axis, wall_in_box(scope, face));
+    FOR_EACH_NODE (wall, at) {
+        for (int lane = 0; lane < 4; lane++) {
+            TEAM_DATA float *on_wall = scope->flows + 4 * node_at(scope, at) + lane;
+            *on_wall *= lane == axis ? 1.0F : 2.0F;
+            for (int depth = 1; depth <= depths; depth++) {
+                image_pair pair = image_at(scope, face, lane == axis, depth);
+                on_wall[4 * pair.inside] += (lane == axis ? -1.0F : 1.0F) * on_wall[4 * pair.outside];
+            }
+        }
+    }
+}
+
 RULE void fold_flows(const rule_scope *scope)
 {
     for (int face = 0; face < FACES; face++) {
-        if (!touches_wall(scope, face))
-            continue;
-        int axis = face / 2;
-        int depths = scope->run->walls[face].particles == PARTICLES_REFLECTED ? scope->run->guard[axis] : 0;
-        node_span wall = span_plane(whole_span(scope), axis, wall_in_box(scope, face));
-        FOR_EACH_NODE (wall, at) {
-            for (int lane = 0; lane < 4; lane++) {
-                TEAM_DATA float *on_wall = scope->flows + 4 * node_at(scope, at) + lane;
-                *on_wall *= lane == axis ? 1.0F : 2.0F;
-                for (int depth = 1; depth <= depths; depth++) {
-                    image_pair pair = image_at(scope, face, lane == axis, depth);
-                    on_wall[4 * pair.inside] += (lane == axis ? -1.0F : 1.0F) * on_wall[4 * pair.outside];
-                }
-            }
-        }
+        if (touches_wall(scope, face))
+            fold_at_wall(scope, face);
         TEAM_WAIT();
     }
 }
@@ -86,23 +88,27 @@ RULE int span_holds(node_span span, const int *at)
 
 /* The coat's current follows the mean of the old E and the new. The solve is linear, so each tile does its own share.
  */
-RULE void damp_at_walls(const rule_scope *scope, TEAM_DATA float *contribution)
+RULE void damp_at_wall(const rule_scope *scope, int face, TEAM_DATA float *published)
 {
     node_span own = own_span(scope);
-    for (int face = 0; face < FACES; face++) {
-        if (!touches_wall(scope, face) || scope->run->walls[face].fields != WALL_ABSORBING)
-            continue;
-        int axis = face / 2;
-        float rate = step_over_spacing(scope, axis);
-        node_span wall = span_plane(whole_span(scope), axis, wall_in_box(scope, face));
-        FOR_EACH_NODE (wall, at) {
-            int64_t node = node_at(scope, at);
-            for (int i = 1; i < 3; i++) {
-                int across = (axis + i) % 3;
-                float old = span_holds(own, at) ? component_in(scope, scope->e, across)[node] : 0;
-                contribution[4 * node + across] = (contribution[4 * node + across] - rate * old) / (1 + rate);
-            }
+    int axis = face / 2;
+    float rate = step_over_spacing(scope, axis);
+    node_span wall = span_plane(whole_span(scope), axis, wall_in_box(scope, face));
+    FOR_EACH_NODE (wall, at) {
+        int64_t node = node_at(scope, at);
+        for (int i = 1; i < 3; i++) {
+            int across = (axis + i) % 3;
+            float old = span_holds(own, at) ? component_in(scope, scope->e, across)[node] : 0;
+            published[4 * node + across] = (published[4 * node + across] - rate * old) / (1 + rate);
         }
+    }
+}
+
+RULE void damp_at_walls(const rule_scope *scope, TEAM_DATA float *published)
+{
+    for (int face = 0; face < FACES; face++) {
+        if (touches_wall(scope, face) && scope->run->walls[face].fields == WALL_ABSORBING)
+            damp_at_wall(scope, face, published);
         TEAM_WAIT();
     }
 }
