@@ -35,7 +35,7 @@ for _ in $(seq "${2:-5}"); do
             compare "$test" linpack --n "${test%:*}" --grid "${test#*:}"
         done
     fi
-done | tee /dev/stderr | jq -Rrn '
+done | tee >(cat >&2) | jq -Rrn '
     def median: sort | .[length / 2 | floor];
     [inputs / "\t" | .[1:] |= map(tonumber)] | group_by(.[0])[] |
     "\(.[0][0]): measured \(map(.[1]) | median) s, error \(map(100 * .[2] / .[1] - 100) | median | round)%"'

@@ -23,6 +23,7 @@ static martlet_status enter_folder(survey_steps *steps, const char *folder)
 
 martlet_status steps_open(survey_steps *steps, const char *folder)
 {
+    sched_getaffinity(0, sizeof steps->cpus, steps->cpus);
     return message_agree(steps->call->world, enter_folder(steps, folder));
 }
 
@@ -74,6 +75,7 @@ martlet_status steps_run(survey_steps *steps, const command *which, const char *
     va_end(arguments);
     MPI_Comm world = steps->call->world;
     martlet_status status = run_into_log(steps, which, line);
+    sched_setaffinity(0, sizeof steps->cpus, steps->cpus);
     message_rest(world);
     MARTLET_TRY(status_at(which->name, message_agree(world, status)));
     json_decref(steps->last);

@@ -5,12 +5,16 @@
 #include "base/output_file.h"
 #include "cli/command.h"
 
+#include <sched.h>
+
 enum { SURVEY_MOST_RECORDS = 24 };
 
 /* The steps run within the folder, and what they print goes to its log. Starts as zeros, but for the call. */
 typedef struct {
     const invocation *call;
     int earlier_folder; /* a descriptor, plus one */
+    cpu_set_t
+        cpus[8]; /* that the rank was given. A step pins this thread, and the next must not take that for its share. */
     output_file log;
     int record_count;
     char records[SURVEY_MOST_RECORDS][32];

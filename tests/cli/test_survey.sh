@@ -15,6 +15,8 @@ test_a_survey_makes_a_page_in_which_names_stay_text() {
     expect 0 martlet survey --quick --threads 2 --json record.json
     has out '^Linpack on 8 such nodes .*FLOP/s +simulated'
     record_has '.input.out == "survey-2" and (.results[0] | .gflops > 0 and .predicted_advances_per_second > 0)'
+    jq -es '.[0].results[0].kinds[0].cores == ([.[1].input.first_rank.cores, 2] | min)' survey-2/{calibrate,linpack}.json \
+        >/dev/null || fail 'a step had fewer cores than the one before'
     browse survey-2/report.html 1200
     for part in 'card measured' 'card simulated' 'mark modelled' '<h2>Z-plots' '<h2>Where the speed went' '<h2>Scaling' \
         'Power over time' 'Network power' '<h2>Machines and versions' '<summary>machine.lua'; do
