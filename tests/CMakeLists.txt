@@ -133,6 +133,6 @@ endif()
 add_library(keep_modules MODULE support/keep_modules.c)
 set_target_properties(keep_modules PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
 set_property(TEST node/message linpack/against_lapack linpack/balance linpack/broadcast linpack/known_answers
-    linpack/on_accelerators linpack/split linpack/without_data cli/accelerators cli/linpack APPEND PROPERTY ENVIRONMENT
+    linpack/on_accelerators linpack/split linpack/without_data pic/devices cli/accelerators cli/linpack APPEND PROPERTY ENVIRONMENT
     LD_PRELOAD=$<TARGET_FILE:keep_modules> ASAN_OPTIONS=allocator_may_return_null=1:verify_asan_link_order=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/shallow_leaks.supp:print_suppressions=0)
