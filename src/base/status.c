@@ -16,6 +16,7 @@ void status_set_message(const char *format, ...)
     char draft[STATUS_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): misled where a file is built for two targets
     vsnprintf(draft, sizeof draft, format, arguments);
     va_end(arguments);
     memcpy(message, draft, strlen(draft) + 1);
