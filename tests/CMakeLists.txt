@@ -1,12 +1,15 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 include_directories(.)
 
+# LeakSanitizer's guess at where a loaded library's thread-locals lie can be wrong, and it then crashes.
+set(asan_options allocator_may_return_null=1:intercept_tls_get_addr=0)
+
 # Tests run more ranks than there are cores, on one node, and in containers as root.
 set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
-    ASAN_OPTIONS=fast_unwind_on_malloc=0:allocator_may_return_null=1
+    ASAN_OPTIONS=fast_unwind_on_malloc=0:${asan_options}
     POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl-cache
     OPENPMD_TOOLS=${PROJECT_SOURCE_DIR}/build/openpmd/bin
     SANITIZED=${MARTLET_SANITIZE} BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
@@ -134,5 +137,5 @@ add_library(keep_modules MODULE support/keep_modules.c)
 set_target_properties(keep_modules PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
 set_property(TEST node/message linpack/against_lapack linpack/balance linpack/broadcast linpack/known_answers
     linpack/on_accelerators linpack/split linpack/without_data pic/devices cli/accelerators cli/linpack APPEND PROPERTY ENVIRONMENT
-    LD_PRELOAD=$<TARGET_FILE:keep_modules> ASAN_OPTIONS=allocator_may_return_null=1:verify_asan_link_order=0
+    LD_PRELOAD=$<TARGET_FILE:keep_modules> ASAN_OPTIONS=${asan_options}:verify_asan_link_order=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/shallow_leaks.supp:print_suppressions=0)
