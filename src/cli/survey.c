@@ -65,7 +65,8 @@ static void announce(survey_run *run, const char *key, const char *what, const c
         return;
     double flops = 1e9 * number_at(result, "gflops");
     double rate = flops > 0 ? flops : number_at(result, "advances_per_second");
-    printf("%-28s %-20s %s\n", what, units_format_prefixed(rate, 4, flops > 0 ? "FLOP/s" : "advances/s").text, origin);
+    printf("%-28s %-20s %s%s\n", what, units_format_prefixed(rate, 4, flops > 0 ? "FLOP/s" : "advances/s").text, origin,
+           json_is_true(json_object_get(result, "passed")) ? ", PASSED" : "");
     fflush(stdout);
     json_object_set_new(run->summary, key, record_number(flops > 0 ? flops / 1e9 : rate));
 }

@@ -13,7 +13,8 @@ browse() {
 test_a_survey_makes_a_page_in_which_names_stay_text() {
     mkdir survey
     expect 0 martlet survey --quick --threads 2 --json record.json
-    has out '^Linpack on 8 such nodes .*FLOP/s +simulated'
+    has out '^Linpack .*FLOP/s +measured, PASSED$'
+    has out '^Linpack on 8 such nodes .*FLOP/s +simulated$'
     record_has '.input.out == "survey-2" and (.results[0] | .gflops > 0 and .predicted_advances_per_second > 0)'
     jq -es '.[0].results[0].kinds[0].cores == ([.[1].input.first_rank.cores, 2] | min)' survey-2/{calibrate,linpack}.json \
         >/dev/null || fail 'a step had fewer cores than the one before'
