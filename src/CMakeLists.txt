@@ -58,9 +58,8 @@ target_link_libraries(martlet_compiler PUBLIC martlet_base)
 
 add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c report/zplot_frame.c
     report/zplot_ink.c report/zplot_labels.c report/boxfish.c report/film.c report/network_page.c)
-file(GLOB page_parts report/*.html report/*.js)
-set_source_files_properties(report/network_page.c PROPERTIES
-    COMPILE_DEFINITIONS REPORT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/report" OBJECT_DEPENDS "${page_parts}")
+martlet_embed(martlet_report page_markup report/network_page.html)
+martlet_embed(martlet_report page_script report/network_layout.js report/network_page.js)
 target_sources(martlet_report PRIVATE report/report_page.c)
 martlet_embed(martlet_report report_markup report/report_page.html)
 martlet_embed(martlet_report report_script report/report_charts.js report/report_page.js)

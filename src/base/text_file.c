@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static martlet_status read_open_file(FILE *file, int64_t most_bytes, char *text)
 {
@@ -52,4 +53,18 @@ double text_file_number(const char *directory, const char *name, const char *key
     char *end = line + strlen(key);
     double value = found ? strtod(end, &end) : 0;
     return end != line + strlen(key) ? value : otherwise;
+}
+
+bool text_file_is_foreign(const char *path, const char *heading)
+{
+    struct stat existing;
+    if (stat(path, &existing) != 0 || !S_ISREG(existing.st_mode) || existing.st_size == 0)
+        return false;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return true;
+    while (*heading && fgetc(file) == (unsigned char)*heading)
+        heading++;
+    fclose(file);
+    return *heading != '\0';
 }

@@ -13,4 +13,8 @@ martlet_status text_file_read(const char *path, int64_t most_bytes, char **text)
 /* The number after `key` on the first line that starts with it; `otherwise` without such a file, line and number. */
 double text_file_number(const char *directory, const char *name, const char *key, double otherwise);
 
+/* Whether writing there would destroy something: a regular file that is not empty, and does not start with `heading`.
+ */
+bool text_file_is_foreign(const char *path, const char *heading);
+
 #endif

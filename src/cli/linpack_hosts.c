@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/record.h"
+#include "base/text_file.h"
 #include "cli/machine_input.h"
 #include "linpack/rank_plan.h"
 
@@ -11,7 +12,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_PLANNED_RANKS = 1 << 24 };
 static const char heading[] = "# Planned by martlet linpack: a line for each rank.\n";
@@ -27,19 +27,11 @@ typedef struct {
 
 static martlet_status check_replaceable(const char *path)
 {
-    struct stat existing;
-    if (stat(path, &existing) != 0 || !S_ISREG(existing.st_mode) || existing.st_size == 0)
+    if (!text_file_is_foreign(path, heading))
         return MARTLET_OK;
-    char first[sizeof heading] = "";
-    FILE *file = fopen(path, "r");
-    bool is_ours = file && fgets(first, sizeof first, file) && strcmp(first, heading) == 0;
-    if (file)
-        fclose(file);
-    return is_ours ? MARTLET_OK
-                   : MARTLET_FAIL(MARTLET_BAD_INPUT,
-                                  "%s is not a host file that Martlet wrote, so it is kept; give "
-                                  "another name with --hostfile",
-                                  path);
+    return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                        "%s is not a host file that Martlet wrote, so it is kept; give another name with --hostfile",
+                        path);
 }
 
 static const char *kind_name(const machine_node *kind)

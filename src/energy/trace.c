@@ -1,32 +1,19 @@
 #include "energy/trace.h"
 
+#include "base/text_file.h"
 #include "energy/timer.h"
 
 #include <csv.h>
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool holds_something_else(const char *path)
-{
-    struct stat existing;
-    if (stat(path, &existing) != 0 || !S_ISREG(existing.st_mode) || existing.st_size == 0)
-        return false;
-    char start[sizeof TRACE_TITLE] = "";
-    FILE *file = fopen(path, "re");
-    bool is_trace = file && fgets(start, sizeof start, file) && strcmp(start, TRACE_TITLE) == 0;
-    if (file)
-        fclose(file);
-    return !is_trace;
-}
 
 martlet_status trace_open(const char *path, energy_trace *trace)
 {
     *trace = (energy_trace){path};
     if (!path)
         return MARTLET_OK;
-    if (holds_something_else(path))
+    if (text_file_is_foreign(path, TRACE_TITLE))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "the trace will not replace \"%s\", which is not one; name another file",
                             path);
     trace->file = fopen(path, "we");

@@ -9,13 +9,7 @@
 /* A link's value is one character, from a range that means nothing to HTML. */
 enum { FIRST_CHARACTER = '?', LEVELS = 50, MOST_LINK_FRAMES = 4000000 };
 
-__asm__(".pushsection .rodata\n"
-        "page_markup: .incbin \"" REPORT_FOLDER "/network_page.html\"\n.byte 0\n"
-        "page_script: .incbin \"" REPORT_FOLDER "/network_layout.js\"\n"
-        ".incbin \"" REPORT_FOLDER "/network_page.js\"\n.byte 0\n"
-        ".popsection");
-extern const char page_markup[] __attribute__((visibility("hidden")));
-extern const char page_script[] __attribute__((visibility("hidden")));
+extern const char page_markup[], page_script[];
 
 int network_page_frames(const network_map *map)
 {

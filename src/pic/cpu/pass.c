@@ -1,9 +1,9 @@
 /* One pass over one tile, from its neighbours' publications to its own, while all of it is in cache. */
+#include "base/host_clock.h"
 #include "node/denormals.h"
 #include "pic/cpu/state.h"
 
 #include <string.h>
-#include <time.h>
 
 void note_failure(pic_state *state, martlet_status status)
 {
@@ -68,14 +68,6 @@ typedef struct {
     range tiles;
 } pass_job;
 
-/* Not MPI's clock, which only the schedule's thread may read. */
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 tile_visit begin_visit(pic_state *state, const pic_pass *pass, int32_t index, int thread)
 {
     const pic_tiling *tiling = state->domain->tiling;
@@ -101,13 +93,13 @@ static void pass_piece(const void *arguments, const cpu_piece *piece)
     const int32_t *order = job->state->domain->work_order + job->tiles.begin;
     if (order[piece->index] < job->state->tiles_away)
         return;
-    double started = job->pass.is_timed ? seconds_now() : 0;
+    double started = job->pass.is_timed ? host_seconds() : 0;
     tile_visit visit = begin_visit(job->state, &job->pass, order[piece->index], piece->thread);
     list_prefetches(&visit, order[min64(piece->index + 1, piece->count - 1)]);
     unsigned floating_point_mode = denormals_flush();
     visit_tile(&visit);
     denormals_restore(floating_point_mode);
-    double seconds = job->pass.is_timed ? seconds_now() - started : 0;
+    double seconds = job->pass.is_timed ? host_seconds() - started : 0;
     visit.tile->seconds += seconds;
     visit.space->seconds += seconds;
 }

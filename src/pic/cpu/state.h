@@ -121,7 +121,6 @@ tile_visit begin_visit(pic_state *state, const pic_pass *pass, int32_t index, in
 void hand_over_tallies(const pic_deck *deck, const cpu_tile *tile);
 void note_failure(pic_state *state, martlet_status status);
 bool has_failed(pic_state *state);
-double seconds_now(void);
 void cpu_take_seconds(pic_state *state, double *seconds, int workers);
 
 /* particle_stage.c */

@@ -1,4 +1,5 @@
 #include "pic/gpu/offload.h"
+#include "base/host_clock.h"
 
 #include <math.h>
 
@@ -174,7 +175,7 @@ static martlet_status stream_batch(tile_batch *batch, const pic_pass *pass, int 
 void offload_step(pic_state *state, const pic_pass *pass, int index, int thread)
 {
     offload_worker *worker = &state->offload->workers[index];
-    double started = seconds_now();
+    double started = host_seconds();
     if (range_size(worker->resident.tiles) > 0)
         note_failure(state, batch_step(&worker->resident, pass, thread));
     for (range left = {worker->resident.tiles.end, worker->tiles.end}; range_size(left) > 0 && !has_failed(state);) {
@@ -184,7 +185,7 @@ void offload_step(pic_state *state, const pic_pass *pass, int index, int thread)
         note_failure(state, stream_batch(&batch, pass, thread));
         batch_close(&batch);
     }
-    double seconds = seconds_now() - started;
+    double seconds = host_seconds() - started;
     double work = work_in(state, worker->tiles);
     worker->seconds += seconds;
     for (int64_t t = worker->tiles.begin; t < worker->tiles.end; t++)
