@@ -1,5 +1,9 @@
 # One library a folder. Each links only those below it: cli -> linpack, pic, sim -> node -> base.
 
+# The static libraries go into libmartlet as well as the commands. Calls within a file may still be inlined.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 # Shared, so that the simulator and the command that runs it have one status message between them.
 add_library(martlet_base SHARED
     base/folder.c base/memory.c base/output_file.c
