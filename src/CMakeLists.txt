@@ -11,6 +11,7 @@ add_library(martlet_base SHARED
     base/script_sandbox.c base/script_text.c base/script_values.c base/status.c base/suggest.c base/text_file.c
     base/unit_names.c base/units.c)
 target_link_libraries(martlet_base PUBLIC PkgConfig::JANSSON Threads::Threads m PRIVATE PkgConfig::LUA)
+martlet_install(martlet_base ${MARTLET_PRIVATE_DIR})
 
 add_library(martlet_node STATIC
     node/accelerator.c node/accelerator_set.c node/plugin.c
@@ -55,11 +56,6 @@ add_subdirectory(energy)
 add_subdirectory(sim)
 add_subdirectory(predict)
 
-add_library(martlet_compiler STATIC cli/compiler.c)
-target_compile_definitions(martlet_compiler PRIVATE
-    MARTLET_C_COMPILER="${CMAKE_C_COMPILER}" MARTLET_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
-target_link_libraries(martlet_compiler PUBLIC martlet_base)
-
 add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c report/zplot_frame.c
     report/zplot_ink.c report/zplot_labels.c report/boxfish.c report/film.c report/network_page.c)
 martlet_embed(martlet_report page_markup report/network_page.html)
@@ -74,7 +70,7 @@ add_library(martlet_cli STATIC
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
     cli/script_input.c cli/setting_lists.c cli/sim.c cli/sim_options.c cli/sim_peers.c cli/sim_pictures.c cli/sim_record.c
     cli/sim_summary.c cli/sim_tables.c)
-target_link_libraries(martlet_cli PUBLIC martlet_linpack_gpu martlet_pic_cpu martlet_sim martlet_compiler PRIVATE PkgConfig::POPT)
+target_link_libraries(martlet_cli PUBLIC martlet_linpack_gpu martlet_pic_cpu martlet_sim PRIVATE PkgConfig::POPT)
 target_sources(martlet_cli PRIVATE
     cli/energy.c cli/energy_text.c cli/green500.c cli/metering.c cli/sweep.c cli/zplot.c cli/zplot_figure.c
     cli/zplot_record.c cli/zplot_text.c)
@@ -86,13 +82,43 @@ target_sources(martlet_cli PRIVATE
 martlet_embed(martlet_cli survey_deck cli/survey.lua)
 target_link_libraries(martlet_cli PUBLIC martlet_calibrate martlet_predict)
 
+# The linker leaves in each command's program only what it calls.
+function(martlet_add_command target command)
+    add_executable(${target} ${PROJECT_SOURCE_DIR}/src/cli/entry.c ${ARGN})
+    target_compile_definitions(${target} PRIVATE COMMAND=${command}_command)
+    target_link_libraries(${target} PRIVATE martlet_cli)
+endfunction()
+
+add_library(martlet_front STATIC cli/catalogue.c cli/compiler.c cli/installation.c)
+file(RELATIVE_PATH to_private /${CMAKE_INSTALL_BINDIR} /${MARTLET_PRIVATE_DIR})
+file(RELATIVE_PATH to_manual /${CMAKE_INSTALL_BINDIR} /${CMAKE_INSTALL_DOCDIR})
+target_compile_definitions(martlet_front PRIVATE BIN_TO_PRIVATE="${to_private}" BIN_TO_MANUAL="${to_manual}"
+    MARTLET_C_COMPILER="${MARTLET_CC}" MARTLET_CXX_COMPILER="${MARTLET_CXX}")
+target_link_libraries(martlet_cli PRIVATE martlet_front)
+
 add_executable(martlet cli/main.c)
-target_link_libraries(martlet PRIVATE martlet_cli)
+target_link_libraries(martlet PRIVATE martlet_front)
+martlet_install_program(martlet)
+add_dependencies(martlet plugins)
+
+file(STRINGS cli/catalogue.c MARTLET_COMMANDS REGEX "^ +{\"")
+list(TRANSFORM MARTLET_COMMANDS REPLACE "^ +{\"([a-z0-9]+).*" "\\1")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cli/catalogue.c)
+set(MARTLET_COMMANDS ${MARTLET_COMMANDS} PARENT_SCOPE)
+foreach(command IN LISTS MARTLET_COMMANDS)
+    martlet_add_command(martlet_${command}_program ${command})
+    set_target_properties(martlet_${command}_program PROPERTIES OUTPUT_NAME martlet-${command})
+    martlet_install(martlet_${command}_program ${MARTLET_PRIVATE_DIR})
+    add_dependencies(martlet martlet_${command}_program)
+endforeach()
+
 foreach(language IN ITEMS cc cxx)
     add_executable(martlet-mpi${language} cli/mpicc.c)
     target_compile_definitions(martlet-mpi${language} PRIVATE IS_CXX=$<STREQUAL:${language},cxx>)
-    target_link_libraries(martlet-mpi${language} PRIVATE martlet_compiler)
+    target_link_libraries(martlet-mpi${language} PRIVATE martlet_front)
+    martlet_install_program(martlet-mpi${language})
 endforeach()
-add_dependencies(martlet plugins)
+
 add_executable(xhpl cli/xhpl.c)
 target_link_libraries(xhpl PRIVATE martlet_cli)
+martlet_install_program(xhpl)

@@ -223,7 +223,6 @@ static martlet_status run_calibrate(const invocation *call, void *settings)
 
 const command calibrate_command = {
     .name = "calibrate",
-    .summary = "Measure this machine, and write it as a machine file",
     .examples = "  martlet calibrate -o here.lua\n"
                 "  mpirun -np 8 martlet calibrate -o cluster.lua\n",
     .options =

@@ -35,7 +35,7 @@ typedef struct {
 } invocation;
 
 typedef struct {
-    const char *name, *summary;
+    const char *name;    /* as in the catalogue */
     const char *operand; /* as help shows it; NULL if there is none */
     const char *examples;
     const command_option *options; /* ends with an empty entry */

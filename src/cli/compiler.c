@@ -4,11 +4,10 @@
  */
 #include "cli/compiler.h"
 
-#include "base/arith.h"
-#include "base/memory.h"
+#include "cli/installation.h"
+#include "martlet/status.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -147,12 +146,12 @@ static int answer_or_compile(command_line *line, bool is_cxx, const char *const 
 int compiler_main(bool is_cxx, int argc, const char **argv)
 {
     static command_line line;
-    char self[PATH_MAX];
-    if (!realpath("/proc/self/exe", self) || MEMORY_NEW(line.words, argc + MOST_ADDED + 1) != MARTLET_OK) {
+    if (!installation_find(INSTALLED_PRIVATE, line.kit))
+        return MARTLET_FAILED;
+    if (!(line.words = calloc((size_t)argc + MOST_ADDED + 1, sizeof *line.words))) {
         perror("martlet");
         return MARTLET_FAILED;
     }
-    snprintf(line.kit, sizeof line.kit, "%s/sim", dirname(self));
     int status = answer_or_compile(&line, is_cxx, argv + 1);
     free(line.words);
     return status;

@@ -60,7 +60,6 @@ static martlet_status run_devices(const invocation *call, void *settings)
 
 const command devices_command = {
     .name = "devices",
-    .summary = "Show each rank's cores, binding, kernels, accelerators and measured rates",
     .examples = "  martlet devices\n  mpirun -np 8 martlet devices --devices all --json ranks.json\n",
     .options = (const command_option[]){{0}},
     .uses_accelerators = true,

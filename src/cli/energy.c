@@ -172,7 +172,6 @@ static martlet_status run_energy(const invocation *call, void *settings)
 
 const command energy_command = {
     .name = "energy",
-    .summary = "Measure the time and energy of any program",
     .examples = "  martlet energy -- ./solver input.dat\n"
                 "  mpirun -np 64 martlet energy --trace power.csv -- ./mpi_solver\n",
     .options =

@@ -160,7 +160,6 @@ static martlet_status run_green500(const invocation *call, void *settings)
 
 const command green500_command = {
     .name = "green500",
-    .summary = "Work out a Linpack run's Green500 power from a meter's trace",
     .operand = "TRACE",
     .examples = "  martlet green500 power.csv --log HPL.out --zone +02:00\n"
                 "  martlet green500 pdu.csv --unit kWh --from '2021-05-27 16:32:41Z' --to '2021-05-27 16:39:33Z'\n",

@@ -159,7 +159,6 @@ static martlet_status run_linpack(const invocation *call, void *settings)
 
 const command linpack_command = {
     .name = "linpack",
-    .summary = "Solve a dense system and report the rate, as HPL does",
     .operand = "[HPL.dat]",
     .examples = "  martlet linpack\n"
                 "  martlet linpack --memory 80% --json linpack.json\n"

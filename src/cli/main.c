@@ -1,37 +1,63 @@
-/* martlet: hands the arguments to a subcommand. */
-#include "base/arith.h"
-#include "cli/command.h"
+/*
+ * martlet: becomes the program of the command that is named. Each has its own, so that it loads only the libraries that
+ * it uses: all of them together take longer to load than a small simulation takes to run.
+ */
+#include "cli/catalogue.h"
 #include "cli/compiler.h"
+#include "cli/installation.h"
+#include "martlet/status.h"
 #include "martlet/version.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-static const command *const commands[] = {&linpack_command, &pic_command,    &sim_command,      &calibrate_command,
-                                          &predict_command, &report_command, &survey_command,   &energy_command,
-                                          &sweep_command,   &zplot_command,  &green500_command, &devices_command};
+#include <unistd.h>
 
 static void print_usage(FILE *out)
 {
-    fprintf(out, "Usage: martlet COMMAND [OPTIONS]\n\nCommands:\n");
-    for (int i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
-    fprintf(out, "  %-10s%s\n", "cc, c++", "Compile an MPI program for the simulator");
-    fprintf(out, "\nEach takes --help. For example: martlet linpack --help\n");
+    fprintf(out, "Usage: martlet COMMAND [OPTIONS]\nMeasure a cluster, and predict a bigger one.\n\nCommands:\n");
+    for (const catalogue_entry *entry = catalogue; entry->name; entry++)
+        fprintf(out, "  %-11s%s\n", entry->name, entry->summary);
+    fprintf(out, "  %-11s%s\n", "cc, c++", "Compile an MPI program for the simulator");
+    fprintf(out, "\nOptions:\n"
+                 "  --docs     print the folder that holds docs/ and examples/\n"
+                 "  --version  print the version\n"
+                 "  --help     show this text\n");
+    fprintf(out, "\nEach command takes --help. For example: martlet linpack --help\n");
 }
 
-int main(int argc, const char **argv)
+static int print_manual_folder(void)
+{
+    char folder[PATH_MAX];
+    if (!installation_find(INSTALLED_MANUAL, folder))
+        return MARTLET_FAILED;
+    puts(folder);
+    return MARTLET_OK;
+}
+
+/* `words` begin with the command's name. */
+static int become(char **words)
+{
+    char folder[PATH_MAX];
+    char program[2 * PATH_MAX];
+    if (!installation_find(INSTALLED_PRIVATE, folder))
+        return MARTLET_FAILED;
+    snprintf(program, sizeof program, "%s/martlet-%s", folder, words[0]);
+    words[0] = program;
+    execv(program, words);
+    fprintf(stderr, "martlet: cannot run %s: %s\n", program, strerror(errno));
+    return MARTLET_FAILED;
+}
+
+int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
-    for (int i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(name, commands[i]->name) == 0) {
-            char program[64];
-            snprintf(program, sizeof program, "martlet %s", name);
-            return command_main(commands[i], program, argc - 1, argv + 1);
-        }
-    }
+    if (catalogue_find(name))
+        return become(argv + 1);
     if (strcmp(name, "cc") == 0 || strcmp(name, "c++") == 0)
-        return compiler_main(strcmp(name, "c++") == 0, argc - 1, argv + 1);
+        return compiler_main(strcmp(name, "c++") == 0, argc - 1, (const char **)argv + 1);
+    if (strcmp(name, "--docs") == 0)
+        return print_manual_folder();
     if (strcmp(name, "--version") == 0) {
         puts("martlet " MARTLET_VERSION);
         return MARTLET_OK;

@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/memory.h"
 #include "base/units.h"
+#include "cli/catalogue.h"
 #include "node/node.h"
 
 #include <assert.h>
@@ -216,7 +217,8 @@ void options_print_help(const parsed_options *parsed, const char *program)
 {
     const command *which = parsed->which;
     printf("Usage: %s [OPTIONS]%s%s%s\n%s.\n\nOptions:\n", program, which->operand ? " " : "",
-           which->operand ? which->operand : "", which->takes_program ? " -- PROGRAM [ARGUMENTS]" : "", which->summary);
+           which->operand ? which->operand : "", which->takes_program ? " -- PROGRAM [ARGUMENTS]" : "",
+           catalogue_find(which->name)->summary);
     for (int i = 0; i < parsed->count; i++) /* the command's own first */
         print_option(parsed->options[(parsed->shared_count + i) % parsed->count]);
     printf("\nExamples:\n%s", which->examples);

@@ -137,7 +137,6 @@ static martlet_status run_pic(const invocation *call, void *settings)
 
 const command pic_command = {
     .name = "pic",
-    .summary = "Simulate a plasma by the particle-in-cell method",
     .operand = "DECK",
     .examples = "  martlet pic examples/pic/landau/deck.lua --out landau\n"
                 "  mpirun -np 4 martlet pic bench/thermal.lua --set case=hot\n",

@@ -186,7 +186,6 @@ static martlet_status run_predict(const invocation *call, void *settings)
 
 const command predict_command = {
     .name = "predict",
-    .summary = "Run Linpack or a plasma deck on a simulated machine",
     .operand = "MACHINE (linpack [HPL.dat] | pic DECK)",
     .examples = "  martlet calibrate -o here.lua && martlet predict here.lua linpack --set nodes=64\n"
                 "  martlet predict here.lua linpack --n 100000 --set nodes=16,64 --set clock=2GHz,3GHz --json z.json\n"

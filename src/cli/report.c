@@ -54,7 +54,6 @@ static martlet_status run_report(const invocation *call, void *settings)
 
 const command report_command = {
     .name = "report",
-    .summary = "Make one self-contained page from records",
     .operand = "RECORD...",
     .examples = "  martlet report linpack.json predicted.json -o report.html\n",
     .options = (const command_option[]){{"output", "PAGE.html", "the page to write", take_output, 'o'}, {0}},

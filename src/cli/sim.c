@@ -145,7 +145,6 @@ static martlet_status run_sim(const invocation *call, void *settings)
 
 const command sim_command = {
     .name = "sim",
-    .summary = "Run an MPI program on a simulated machine",
     .operand = "MACHINE",
     .examples = "  martlet cc app.c -o app && martlet sim examples/machines/torus.lua -n 512 -- ./app\n"
                 "  martlet sim examples/machines/torus.lua --set x=16 --pattern bruck --bytes 1KiB\n"

@@ -230,7 +230,6 @@ static martlet_status run_survey(const invocation *call, void *settings)
 
 const command survey_command = {
     .name = "survey",
-    .summary = "Measure this machine, predict a bigger one, and make a page of it",
     .examples = "  martlet survey\n"
                 "  mpirun -np 64 martlet survey --out acceptance\n",
     .options =

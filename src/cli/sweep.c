@@ -285,7 +285,6 @@ static martlet_status run_sweep(const invocation *call, void *settings)
 
 const command sweep_command = {
     .name = "sweep",
-    .summary = "Run a program over cores and clocks, and find the setting of least energy",
     .examples = "  martlet sweep -- ./solver input.dat\n"
                 "  martlet sweep --cores 1,4,8,18 --clocks 1.0-2.8:0.6 --max-slowdown 10% -- ./solver -t {cores}\n"
                 "  martlet sweep --cores 32,64,128 --clocks 1.5,2,2.25 -- \\\n"

@@ -171,7 +171,6 @@ static martlet_status run_zplot(const invocation *call, void *settings)
 
 const command zplot_command = {
     .name = "zplot",
-    .summary = "Plot energy against performance, fit a model, and recommend a setting",
     .operand = "FILE...",
     .examples = "  martlet zplot runs.csv -o runs.pdf --max-slowdown 10%\n"
                 "  martlet zplot likwid-*.txt --where region=solve --at 18,1.6\n"

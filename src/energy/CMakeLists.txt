@@ -17,6 +17,6 @@ target_link_libraries(martlet_energy PUBLIC martlet_node
 add_library(martlet-energy SHARED regions.c ${meter_sources}
     ../base/memory.c ../base/record.c ../base/status.c ../base/text_file.c ../base/unit_names.c ../base/units.c
     ../node/cgroup.c)
-set_target_properties(martlet-energy PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+martlet_install(martlet-energy ${CMAKE_INSTALL_LIBDIR})
 target_link_options(martlet-energy PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/regions.map)
 target_link_libraries(martlet-energy PRIVATE PkgConfig::JANSSON Threads::Threads m ${CMAKE_DL_LIBS})

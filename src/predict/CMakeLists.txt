@@ -25,6 +25,7 @@ endforeach()
 set_target_properties(martlet_simulated_schedules PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(martlet_predict PRIVATE martlet_simulated_schedules)
 target_link_options(martlet_predict PRIVATE -Wl,--gc-sections,--no-undefined)
+martlet_install(martlet_predict ${MARTLET_PRIVATE_DIR})
 
 add_library(martlet_calibrate STATIC
     calibrate/linpack_rates.c calibrate/machine_text.c calibrate/paths.c calibrate/plasma_costs.c calibrate/figures.c

@@ -1,6 +1,6 @@
 # The simulator is a shared library, which simulated programs link to as they would to an MPI.
-# The folder build/sim holds all that martlet cc adds to a command line.
-set(kit ${PROJECT_BINARY_DIR}/sim)
+# Its kit is all that martlet cc adds to a command line.
+set(kit ${PROJECT_BINARY_DIR}/${MARTLET_PRIVATE_DIR})
 
 add_library(martlet_sim SHARED
     patterns.c placement.c simulation.c
@@ -15,10 +15,12 @@ add_library(martlet_sim SHARED
 add_subdirectory(mpi)
 target_include_directories(martlet_sim PRIVATE include ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(martlet_sim PRIVATE MARTLET_SIM)
-target_link_libraries(martlet_sim PUBLIC martlet_base PRIVATE Boost::context ${CMAKE_DL_LIBS} ${kit}/aliases.ld)
-target_link_options(martlet_sim PRIVATE -Wl,-Bsymbolic-functions,-z,now,--as-needed,--exclude-libs=ALL)
+target_link_libraries(martlet_sim PUBLIC martlet_base PRIVATE Boost::context ${CMAKE_DL_LIBS}
+                      ${CMAKE_CURRENT_BINARY_DIR}/aliases.ld)
+target_link_options(martlet_sim PRIVATE -Wl,-Bsymbolic-functions,-z,now,--exclude-libs=ALL)
 set_target_properties(martlet_sim PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
-                      INTERPROCEDURAL_OPTIMIZATION ON LIBRARY_OUTPUT_DIRECTORY ${kit})
+                      INTERPROCEDURAL_OPTIMIZATION ON)
+martlet_install(martlet_sim ${MARTLET_PRIVATE_DIR})
 
 # This part is linked into programs, so it is never built with a sanitizer.
 execute_process(COMMAND ${CMAKE_C_COMPILER} "-###" -x c /dev/null ERROR_VARIABLE link_line)
@@ -28,7 +30,8 @@ add_library(martlet_linked STATIC
     linked/clocks.c linked/getopt.c linked/hidden_state.c linked/module.c linked/openmp.c linked/place.c linked/start.c
     linked/streams.c linked/threads.c)
 target_compile_options(martlet_linked PRIVATE -fno-sanitize=all -fno-builtin)
-set_target_properties(martlet_linked PROPERTIES POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${kit})
+set_target_properties(martlet_linked PROPERTIES POSITION_INDEPENDENT_CODE ON)
+martlet_install(martlet_linked ${MARTLET_PRIVATE_DIR})
 add_dependencies(martlet_sim martlet_linked)
 
 configure_file(include/mpi.h ${kit}/include/mpi.h COPYONLY)
@@ -46,4 +49,7 @@ foreach(function ${functions})
     string(APPEND aliases "__wrap_PMPI_${function} = __wrap_MPI_${function};\n")
 endforeach()
 file(CONFIGURE OUTPUT ${kit}/link.options CONTENT "${link_options}")
-file(CONFIGURE OUTPUT ${kit}/aliases.ld CONTENT "${aliases}")
+file(CONFIGURE OUTPUT aliases.ld CONTENT "${aliases}")
+
+install(DIRECTORY ${kit}/include DESTINATION ${MARTLET_PRIVATE_DIR})
+install(FILES ${kit}/link.options ${kit}/module.ld DESTINATION ${MARTLET_PRIVATE_DIR})

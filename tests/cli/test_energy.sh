@@ -91,7 +91,7 @@ test_nodes_and_their_regions_are_summed() {
     done
     for rank in 3 2 1 0; do
         PMI_RANK=$rank PMI_SIZE=4 STAND_IN_HOST=n$((rank / 2)) STAND_IN_GPUS=gpus$((rank / 2)) \
-            martlet_on_any_host energy --json record.json -- regions_example >>out 2>>err &
+            energy_on_any_host --json record.json -- regions_example >>out 2>>err &
     done
     wait
     record_has '.results[0] | .nodes == 2 and .watts > 200 and .watts <= 250.001'

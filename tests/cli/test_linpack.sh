@@ -70,12 +70,12 @@ test_tsubames_ranks_are_planned_by_speed() {
 }
 
 test_a_corrupted_factorisation_fails() {
-    expect 1 martlet_with_faulty_blas linpack --n 300 --nb 32 --update blas --json record.json
+    expect 1 linpack_with_faulty_blas --n 300 --nb 32 --update blas --json record.json
     has out '\.{6} FAILED$'
     has out '^ +1 tests completed and failed residual checks,$'
     record_has '.results[0].passed == false'
-    expect 1 on_ranks 2 martlet_with_faulty_blas linpack --n 300 --nb 32 --update blas
-    expect 0 martlet_with_faulty_blas linpack --n 300 --nb 32 --update builtin
+    expect 1 on_ranks 2 linpack_with_faulty_blas --n 300 --nb 32 --update blas
+    expect 0 linpack_with_faulty_blas --n 300 --nb 32 --update builtin
 }
 
 test_the_file_chooses_the_output_and_whether_to_check() {

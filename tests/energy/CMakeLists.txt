@@ -5,8 +5,8 @@ foreach(library nvidia-ml amd_smi)
         OUTPUT_NAME ${library} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/stand_ins)
 endforeach()
 
-add_executable(martlet_on_any_host ${PROJECT_SOURCE_DIR}/src/cli/main.c stand_in_host.c)
-target_link_libraries(martlet_on_any_host PRIVATE martlet_cli -Wl,--wrap=gethostname)
+martlet_add_command(energy_on_any_host energy stand_in_host.c)
+target_link_libraries(energy_on_any_host PRIVATE -Wl,--wrap=gethostname)
 
 add_executable(regions_example ${PROJECT_SOURCE_DIR}/examples/energy/regions.c)
 target_link_libraries(regions_example PRIVATE martlet-energy)
