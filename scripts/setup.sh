@@ -13,7 +13,6 @@ build_needs=(
     "make: command -v make"
     "pkgconf: command -v pkg-config"
     "libopenmpi-dev openmpi-bin: mpicc -E -include mpi.h -x c /dev/null"
-    "libhdf5-mpi-dev: pkg-config --exists hdf5-mpi || h5pcc -showconfig"
     "libxxhash-dev: pkg-config --exists libxxhash"
     "libhwloc-dev: pkg-config --exists hwloc"
     "libopenblas-openmp-dev: pkg-config --exists ${MARTLET_BLAS:-openblas}"
@@ -25,8 +24,12 @@ build_needs=(
     "libcminpack-dev: pkg-config --exists cminpack"
     "liblapacke-dev: pkg-config --exists lapacke"
     "gnuplot-nox fonts-dejavu-core: command -v gnuplot"
-    "ocl-icd-opencl-dev libclblast-dev: pkg-config --exists OpenCL clblast || ! command -v apt-get"
     "libpopt-dev: pkg-config --exists popt"
+)
+# shellcheck disable=SC2034
+optional_needs=(
+    "libhdf5-mpi-dev: pkg-config --exists hdf5-mpi || h5pcc -showconfig"
+    "ocl-icd-opencl-dev libclblast-dev: pkg-config --exists OpenCL clblast"
 )
 
 apt_install() {
@@ -48,7 +51,7 @@ install_missing() {
         eval "${need#*:}" >/dev/null 2>&1 || missing+=("${packages[@]}")
     done
     ((${#missing[@]} == 0)) || apt_install "${missing[@]}" || {
-        echo "Please install these Debian packages, or their equivalents, and try again: ${missing[*]}"
+        echo "Please install these Debian packages, or their equivalents: ${missing[*]}"
         return 1
     }
 } >&2

@@ -107,7 +107,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cli/catalogue.c)
 set(MARTLET_COMMANDS ${MARTLET_COMMANDS} PARENT_SCOPE)
 foreach(command IN LISTS MARTLET_COMMANDS)
     martlet_add_command(martlet_${command}_program ${command})
-    set_target_properties(martlet_${command}_program PROPERTIES OUTPUT_NAME martlet-${command})
+    set_target_properties(martlet_${command}_program PROPERTIES OUTPUT_NAME martlet-${command}
+                          EXPORT_COMPILE_COMMANDS OFF) # the linter sees entry.c in the tests' commands
     martlet_install(martlet_${command}_program ${MARTLET_PRIVATE_DIR})
     add_dependencies(martlet martlet_${command}_program)
 endforeach()

@@ -12,13 +12,14 @@ set(test_environment
     ASAN_OPTIONS=fast_unwind_on_malloc=0:${asan_options}
     POCL_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/pocl-cache
     OPENPMD_TOOLS=${PROJECT_SOURCE_DIR}/build/openpmd/bin
+    LEFT_OUT=${MARTLET_LEFT_OUT}
     SANITIZED=${MARTLET_SANITIZE} BUILD=${PROJECT_BINARY_DIR} EXAMPLES=${PROJECT_SOURCE_DIR}/examples MPIEXEC=${MPIEXEC_EXECUTABLE})
 
 function(register_test name)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
     file(MAKE_DIRECTORY ${folder})
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${folder})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 400)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 400 SKIP_RETURN_CODE 77)
 endfunction()
 
 # martlet_test(folder/name [RANKS n] [SOURCES more...] [LIBRARIES more...]) builds and runs folder/test_name.c.
@@ -63,7 +64,7 @@ martlet_test(linpack/known_answers RANKS 6 LIBRARIES linpack_trial)
 martlet_test(linpack/on_accelerators RANKS 4 LIBRARIES linpack_trial)
 martlet_test(linpack/split SOURCES linpack/hollow_device.c linpack/paced_host.c LIBRARIES linpack_trial)
 find_program(NVCC nvcc)
-if(NVCC AND NOT MARTLET_SANITIZE) # no GPU is needed to compile the kernels as CUDA
+if(MARTLET_HAS_CUDA AND NVCC AND NOT MARTLET_SANITIZE) # no GPU is needed to compile the kernels as CUDA
     foreach(real IN ITEMS double float)
         register_test(linpack/cuda_kernels_${real} ${NVCC} -x cu -cubin -Werror all-warnings -Dreal=${real}
             -include ${PROJECT_SOURCE_DIR}/plugins/cuda/dialect.h -include ${PROJECT_SOURCE_DIR}/src/linpack/gpu/parameters.h
@@ -129,7 +130,14 @@ register_test(cli/predict ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_predict.sh)
 register_test(cli/sim ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_sim.sh)
 if(NOT MARTLET_SANITIZE)
     register_test(cli/survey ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_survey.sh)
+    register_test(cli/install ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_install.sh)
     register_test(cli/network_page ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_network_page.sh)
+endif()
+
+if(NOT MARTLET_HAS_OPENCL)
+    get_directory_property(on_opencl TESTS)
+    list(FILTER on_opencl INCLUDE REGEX "^(node/accelerator|linpack/on_accelerators|pic/devices|.*_on_device)$")
+    set_tests_properties(${on_opencl} PROPERTIES DISABLED ON)
 endif()
 
 # Unwinding every allocation through MPI would double these tests' time. cli/devices still watches the libraries' objects.

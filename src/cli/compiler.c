@@ -110,12 +110,12 @@ static int print_words(const command_line *line)
 static int print_help(bool is_cxx)
 {
     const char *name = is_cxx ? "c++" : "cc";
-    printf("Usage: martlet %s ARGUMENTS\nCompile and link an MPI program for martlet sim. It takes the compiler's "
-           "arguments, and:\n\n"
+    printf("Usage: martlet %s ARGUMENTS\nCompile and link an MPI program for martlet sim.\n\nOptions:\n"
            "  -show                   print the command, and do not run it\n"
            "  -showme:compile         print the flags that it adds to compile\n"
            "  -showme:link            print the flags that it adds to link\n\n"
-           "MARTLET_CC and MARTLET_CXX name the compilers. Build systems can use martlet-mpicc and martlet-mpicxx.\n\n"
+           "All other arguments go to the compiler, which MARTLET_CC or MARTLET_CXX may name.\nBuild systems can use "
+           "martlet-mpicc and martlet-mpicxx.\n\n"
            "Examples:\n  martlet %s -O2 app.%s -o app\n  make CC=martlet-mpicc CXX=martlet-mpicxx\n",
            name, name, is_cxx ? "cpp" : "c");
     return MARTLET_OK;

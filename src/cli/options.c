@@ -210,7 +210,7 @@ static void print_option(const command_option *option)
     enum { HELP_COLUMN = 27 };
     int used = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
     used += printf("--%s %s", option->name, option->placeholder ? option->placeholder : "");
-    printf("%*s%s\n", (int)max64(HELP_COLUMN - used, 1), "", option->help);
+    printf("%*s%s\n", (int)max64(HELP_COLUMN - used, 2), "", option->help);
 }
 
 void options_print_help(const parsed_options *parsed, const char *program)

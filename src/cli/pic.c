@@ -108,6 +108,7 @@ static martlet_status plan_and_simulate(pic_run *run)
     MARTLET_TRY(node_open(call->world, call->threads, &run->node));
     MARTLET_TRY(script_input_read(input, call, call->operand, DECK_LARGEST_FILE));
     MARTLET_TRY(message_agree(call->world, deck_open(&input->source, &run->deck)));
+    MARTLET_TRY(openpmd_check(run->deck));
     run->deck->figures.line |= run->settings->has_figures;
     MARTLET_TRY(pic_writer_create(call, run->settings->out, &run->simulation, &run->writer));
     run->plan = (pic_plan){call->world, run->deck};

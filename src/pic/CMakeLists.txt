@@ -14,10 +14,17 @@ set_source_files_properties(cpu/clean.c cpu/field_kernels.c cpu/field_stages.c P
 target_link_libraries(martlet_pic_cpu PUBLIC martlet_pic)
 
 add_library(martlet_pic_output STATIC
-    output/checkpoint_file.c output/checkpoint_read.c output/checkpoint_write.c output/h5.c output/histogram.c
-    output/history.c output/mesh_reader.c output/openpmd.c output/openpmd_meshes.c output/openpmd_particles.c
-    output/run_folder.c output/selection.c output/table.c)
-target_link_libraries(martlet_pic_output PUBLIC martlet_pic PRIVATE PkgConfig::HDF5 PkgConfig::XXHASH)
+    output/checkpoint_file.c output/checkpoint_read.c output/checkpoint_write.c output/histogram.c
+    output/history.c output/mesh_reader.c output/run_folder.c output/selection.c output/table.c)
+target_link_libraries(martlet_pic_output PUBLIC martlet_pic PRIVATE PkgConfig::XXHASH)
+add_library(martlet_openpmd_absent OBJECT output/openpmd_absent.c) # always compiled, so that it is always checked
+target_link_libraries(martlet_openpmd_absent PRIVATE martlet_pic)
+if(MARTLET_HAS_HDF5)
+    target_sources(martlet_pic_output PRIVATE output/h5.c output/openpmd.c output/openpmd_meshes.c output/openpmd_particles.c)
+    target_link_libraries(martlet_pic_output PRIVATE PkgConfig::HDF5)
+else()
+    target_sources(martlet_pic_output PRIVATE $<TARGET_OBJECTS:martlet_openpmd_absent>)
+endif()
 
 # The accelerators' source is the physics and the rules, joined in the order of their includes, and then the kernels.
 set(kernel_source "")

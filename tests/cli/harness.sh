@@ -35,13 +35,28 @@ record_has() {
     jq -e "$1" record.json >/dev/null || fail "the record does not satisfy: $1: $(cat record.json)"
 }
 
-# Each test gets an empty folder.
+# has_part HDF5|OPENCL: of those that a build can do without.
+has_part() {
+    [[ $LEFT_OUT != *$1* ]]
+}
+
+# needs PART: skips the rest of the test if the build lacks it.
+needs() {
+    has_part "$1" && return
+    echo "SKIPPED: this build has no $1"
+    touch ../skipped
+    exit 0
+}
+
+# Each test gets an empty folder. If all pass but for some that were skipped, CTest lists the script as skipped.
 run_tests() {
     local test
+    rm -f skipped
     for test in $(compgen -A function test_); do
         echo "$test"
         rm -rf "$test"
         mkdir "$test"
         (cd "$test" && "$test")
     done
+    [[ ! -e skipped ]] || exit 77
 }

@@ -27,7 +27,11 @@ test_what_is_missing_or_too_small_is_named() {
     CUDA_VISIBLE_DEVICES='' expect 2 martlet linpack --devices cuda
     has err 'cuda.*(driver|plug-in)|no cuda device'
     OCL_ICD_VENDORS=$PWD expect 2 martlet linpack --devices opencl
-    has err 'no opencl device is here, or its driver is not installed'
+    if has_part OPENCL; then
+        has err 'no opencl device is here, or its driver is not installed'
+    else
+        has err 'this build has no "opencl" plug-in'
+    fi
     expect 2 martlet linpack --n 1000 --devices delaying:0 --device-memory 1MB --placement resident
     has err 'needs .* which has .* on its accelerator'
     expect 1 martlet linpack --n 1000 --nb 500 --devices delaying:0 --device-memory 100kB

@@ -71,6 +71,7 @@ test_a_nan_stops_the_run_with_exit_1() {
 }
 
 test_the_studies_start() {
+    needs HDF5
     local study
     for study in harris speckle wakefield; do
         expect 0 martlet pic "$EXAMPLES/pic/$study/deck.lua" --dry-run

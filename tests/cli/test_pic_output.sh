@@ -34,6 +34,7 @@ checksum() {
 }
 
 test_openpmd_is_valid_right_and_the_same_from_any_ranks() {
+    needs HDF5
     write_deck 'openpmd { every = 10, moments = true, particles = { { species = "e" },' \
         '    { species = "i", fraction = 0.25, from = {2.4} } } }'
     ASAN_OPTIONS=$find_leaks expect 0 martlet pic deck.lua --out one --figures
@@ -69,6 +70,8 @@ test_histograms_probes_and_figures() {
 }
 
 test_a_run_moves_between_devices_by_its_checkpoints() {
+    needs HDF5
+    needs OPENCL
     write_deck 'checkpoint { every = 10 } openpmd { every = 7 }'
     expect 0 martlet pic deck.lua --out whole
     expect 0 martlet pic deck.lua --set steps=10 --devices cpu,opencl:0
@@ -81,6 +84,7 @@ test_a_run_moves_between_devices_by_its_checkpoints() {
 }
 
 test_a_fresh_run_sets_an_earlier_one_aside() {
+    needs HDF5
     write_deck 'openpmd { every = 10 } checkpoint { every = 5 }'
     expect 0 martlet pic deck.lua
     expect 0 martlet pic deck.lua --set steps=3
@@ -121,8 +125,14 @@ test_a_full_disk_leaves_the_last_checkpoint_usable() {
     expect 0 martlet pic deck.lua --set steps=10
     expect 1 with_little_room martlet pic deck.lua --restart
     has err 'cannot write the checkpoint'
-    expect 1 with_little_room martlet pic deck.lua --restart --set pmd=true
-    has err 'openpmd/unfinished: cannot write it'
+    if has_part HDF5; then
+        expect 1 with_little_room martlet pic deck.lua --restart --set pmd=true
+        has err 'openpmd/unfinished: cannot write it'
+    else
+        expect 2 martlet pic deck.lua --restart --set pmd=true
+        has err 'deck.lua:8: openpmd: .* built without HDF5'
+        has_lines 0 out .
+    fi
     expect 0 on_ranks 2 martlet pic deck.lua --restart --json record.json
     record_has ".results[0] | .first_step == 10 and .checksum == $(checksum whole.json)"
 }

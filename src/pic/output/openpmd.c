@@ -94,6 +94,12 @@ static martlet_status write_file(pic_simulation *simulation, const char *path)
     return message_agree(comm, status == MARTLET_OK ? outcome_of(&writer, path) : status);
 }
 
+martlet_status openpmd_check(const pic_deck *deck)
+{
+    (void)deck;
+    return MARTLET_OK;
+}
+
 martlet_status openpmd_write(pic_simulation *simulation, const char *folder)
 {
     MPI_Comm comm = simulation->plan->comm;

@@ -7,6 +7,9 @@
 /* Call it before MPI starts. HDF5 then does not tidy up as the program ends, where it crashes if a disk was full. */
 void openpmd_prepare(void);
 
+/* Refuses a deck that asks for openPMD from a build that has no HDF5. */
+martlet_status openpmd_check(const pic_deck *deck);
+
 /* Collective, on a settled simulation. FOLDER/openpmd/data_STEP.h5 appears only when it is whole. */
 martlet_status openpmd_write(pic_simulation *simulation, const char *folder);
 

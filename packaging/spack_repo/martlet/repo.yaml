@@ -1,0 +1,3 @@
+repo:
+  namespace: martlet
+  api: v2.0
