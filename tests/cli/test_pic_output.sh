@@ -177,7 +177,7 @@ test_sigkill_at_random_moments_loses_nothing() {
         wait $run 2>/dev/null || true
         has_lines 0 err damaged
     done
-    last=$(($(tail -n 2 deck.out/history.csv | head -n 1 | cut -d , -f 1) + 20))
+    last=$(($(grep "^[0-9]" deck.out/history.csv | tail -n 2 | head -n 1 | cut -d , -f 1) + 20))
     expect 0 martlet pic deck.lua --set steps=$last --set every=1000000 --out whole --json whole.json
     ASAN_OPTIONS=$find_leaks expect 0 martlet pic deck.lua --set steps=$last --restart --json record.json
     record_has ".results[0].checksum == $(checksum whole.json)"
