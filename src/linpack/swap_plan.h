@@ -29,6 +29,9 @@ typedef struct {
     int64_t *leaving_rows;   /* on the root, the local rows of all displaced rows */
     int64_t *landing_places; /* the local rows where this rank's share of the displaced rows go */
     double *carried;         /* room for an element of each move, to swap a vector */
+
+    int32_t *buckets;   /* a hash table of the displaced moves by destination, counted from 1 */
+    row_move *unsorted; /* room for a copy of either list */
 } swap_plan;
 
 martlet_status swap_plan_create(int64_t most_pivots, swap_plan *plan);
