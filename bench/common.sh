@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# Sourced by the benchmarks. It finds the program, and moves to a scratch folder.
+# Sourced by the benchmarks. It finds the program, unless MARTLET gives its full path, and moves to a scratch folder.
 set -euo pipefail
 
 bench=$(realpath "$(dirname "$0")")
 # shellcheck disable=SC2034
-martlet=$bench/../build/martlet
+martlet=${MARTLET:-$bench/../build/martlet}
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 cd "$work"
