@@ -6,9 +6,9 @@
 
 #include "base/memory.h"
 #include "node/message.h"
+#include "pic/fourier.h"
 #include "pic/pencils.h"
 
-#include <kiss_fft.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ typedef struct {
     const pic_deck *deck;
     pencil_layout layouts[3];
     pencil_route routes[3];
-    kiss_fft_cfg transforms[3][2];
+    fourier_plan transforms[3];
     double complex *differences[3]; /* what a backward difference multiplies each wave by */
     float complex *values, *spare, *spectrum;
     float complex *continued; /* one such line, and then its transform */
@@ -33,9 +33,7 @@ static int64_t period_of(const pic_deck *deck, int axis)
 static martlet_status prepare_axis(spectral_solver *solver, int axis)
 {
     int64_t cells = period_of(solver->deck, axis);
-    for (int way = FORWARDS; way <= BACKWARDS; way++)
-        if (!(solver->transforms[axis][way] = kiss_fft_alloc((int)cells, way, NULL, NULL)))
-            return MARTLET_FAIL(MARTLET_FAILED, "out of memory in the initial field solve");
+    MARTLET_TRY(fourier_plan_create(cells, &solver->transforms[axis]));
     MARTLET_TRY(MEMORY_NEW(solver->differences[axis], cells));
     for (int64_t wave = 0; wave < cells; wave++)
         solver->differences[axis][wave] =
@@ -73,7 +71,8 @@ double gauss_bytes(const pic_domain *domain, MPI_Comm comm)
     int64_t most = domain->cells;
     for (int64_t axis = 0, before = domain->cells; axis < domain->tiling->dims; axis++) {
         pencil_layout layout = pencil_layout_create(domain->tiling, (int)axis, comm);
-        int64_t tables = domain->tiling->cells[axis] * (int64_t)(sizeof(float complex[2]) + sizeof(double complex));
+        int64_t period = domain->tiling->cells[axis] * (domain->tiling->periodic[axis] ? 1 : 2);
+        int64_t tables = (int64_t)fourier_plan_bytes(period) + period * (int64_t)sizeof(double complex);
         bytes += tables + (before + pencil_values(&layout)) * (int64_t)sizeof(int32_t); /* and the route's two ends */
         before = pencil_values(&layout);
         most = max64(most, before);
@@ -85,8 +84,7 @@ static void release(spectral_solver *solver)
 {
     for (int axis = 0; axis < 3; axis++) {
         pencil_route_destroy(&solver->routes[axis]);
-        kiss_fft_free(solver->transforms[axis][FORWARDS]);
-        kiss_fft_free(solver->transforms[axis][BACKWARDS]);
+        fourier_plan_destroy(&solver->transforms[axis]);
         free(solver->differences[axis]);
     }
     free(solver->continued);
@@ -107,7 +105,7 @@ static void transform_between_walls(const spectral_solver *solver, int axis, int
         line[i] = from[i];
         line[2 * cells - i] = is_across ? (float complex)(from[i] * half_a_cell) : -from[i];
     }
-    kiss_fft(solver->transforms[axis][way], (const kiss_fft_cpx *)line, (kiss_fft_cpx *)(line + 2 * cells));
+    fourier_transform(&solver->transforms[axis], way == BACKWARDS, line, line + 2 * cells);
     memcpy(to, line + 2 * cells, cells * sizeof *to);
 }
 
@@ -116,8 +114,7 @@ static void transform_lines(spectral_solver *solver, int axis, int way, bool is_
     float complex *from = solver->values;
     for (int64_t i = 0; i < pencil_values(&solver->layouts[axis]); i += solver->deck->cells[axis]) {
         if (deck_is_periodic(solver->deck, axis))
-            kiss_fft(solver->transforms[axis][way], (const kiss_fft_cpx *)(from + i),
-                     (kiss_fft_cpx *)(solver->spare + i));
+            fourier_transform(&solver->transforms[axis], way == BACKWARDS, from + i, solver->spare + i);
         else
             transform_between_walls(solver, axis, way, is_across, from + i, solver->spare + i);
     }
