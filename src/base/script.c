@@ -49,6 +49,8 @@ static int furnish(lua_State *lua)
 {
     sandbox_furnish(lua);
     params_furnish(lua);
+    if (script_of(lua)->takes_intervals)
+        bounds_furnish(lua);
     const script_section *sections = script_of(lua)->sections;
     for (int i = 0; sections[i].name; i++) {
         lua_pushinteger(lua, i);
@@ -103,6 +105,7 @@ static martlet_status start(lua_script outline, lua_script **script)
     *self = outline;
     self->idle = self;
     pthread_mutex_init(&self->idle_lock, NULL);
+    pthread_mutex_init(&self->bounding_lock, NULL);
     self->lua = sandbox_create(self);
     if (!self->lua)
         return MARTLET_FAIL(MARTLET_FAILED, "out of memory: could not start Lua");
@@ -119,10 +122,12 @@ martlet_status script_open(const script_source *source, const script_section *se
 
 martlet_status script_replicate(const lua_script *original, lua_script **replica)
 {
-    return start((lua_script){original->source, original->sections, .is_replica = true}, replica);
+    return start((lua_script){original->source, original->sections, .is_replica = true,
+                              .takes_intervals = original->takes_intervals},
+                 replica);
 }
 
-void script_close(lua_script *script)
+static void close_states(lua_script *script)
 {
     for (lua_script *state = script ? script->idle : NULL, *next = NULL; state; state = next) {
         next = state->next_idle;
@@ -130,4 +135,10 @@ void script_close(lua_script *script)
             lua_close(state->lua);
         free(state);
     }
+}
+
+void script_close(lua_script *script)
+{
+    close_states(script ? script->bounding : NULL);
+    close_states(script);
 }

@@ -24,7 +24,7 @@ typedef struct {
 
 /* One or three numbers, either constant or as a function of (x, y, z). */
 typedef struct {
-    int function; /* 0 for constants */
+    int function; /* 0 for constants; the same number for the same function */
     int line;
     double values[3];
 } script_profile;
@@ -99,6 +99,12 @@ void script_close(lua_script *script);
  */
 martlet_status script_sample(lua_script *script, const script_profile *profile, const char *what, int width,
                              int64_t count, const double (*points)[3], double *values);
+
+/*
+ * The value that a scalar profile has all over a box, or NaN if that cannot be shown. Points where it tests a
+ * coordinate with == are overlooked. Threads may call this at once.
+ */
+double script_level(lua_script *script, const script_profile *profile, const double low[3], const double high[3]);
 
 /* Puts the file and a line before the current message: that of `key`, if not NULL, in the section at `line`. */
 martlet_status script_blame(const lua_script *script, int line, const char *key);

@@ -28,6 +28,11 @@ struct lua_script {
     bool is_replica;
     pthread_mutex_t idle_lock;
     lua_script *idle, *next_idle;
+
+    /* It also has a replica that takes intervals, from when one is first wanted. */
+    bool takes_intervals, has_tried_bounds;
+    pthread_mutex_t bounding_lock;
+    lua_script *bounding;
 };
 
 static inline lua_script *script_of(lua_State *lua)
@@ -48,6 +53,9 @@ martlet_status sandbox_call(lua_script *script, int arguments, int64_t instructi
 martlet_status sandbox_explain(lua_script *script, int error, int line);
 /* The line that the file has reached. */
 int sandbox_line(lua_State *lua);
+
+/* script_bounds.c */
+void bounds_furnish(lua_State *lua);
 
 /* script_text.c. A key that cannot be found gives the section's line. */
 int text_line_of_key(const char *text, int section_line, const char *key);

@@ -77,6 +77,23 @@ static martlet_status read_numbers(lua_State *lua, const script_field *field, sc
                                 : read_number(lua, field, numbers->values);
 }
 
+/* The registry maps the function on top of the stack to its number, and back. */
+static int register_function(lua_State *lua)
+{
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, LUA_REGISTRYINDEX);
+    int number = (int)lua_tointeger(lua, -1);
+    lua_pop(lua, 1);
+    if (number != 0)
+        return number;
+    lua_pushvalue(lua, -1);
+    number = luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_pushvalue(lua, -1);
+    lua_pushinteger(lua, number);
+    lua_rawset(lua, LUA_REGISTRYINDEX);
+    return number;
+}
+
 static martlet_status read_profile(lua_State *lua, const script_field *field, int line, script_profile *profile)
 {
     *profile = (script_profile){.line = line};
@@ -85,8 +102,7 @@ static martlet_status read_profile(lua_State *lua, const script_field *field, in
         lua_pushvalue(lua, -1);
         lua_getinfo(lua, ">S", &origin);
         profile->line = origin.linedefined > 0 ? origin.linedefined : line;
-        lua_pushvalue(lua, -1);
-        profile->function = luaL_ref(lua, LUA_REGISTRYINDEX);
+        profile->function = register_function(lua);
         return MARTLET_OK;
     }
     if (field->kind == SCRIPT_SCALAR_PROFILE)

@@ -32,15 +32,26 @@ static void note_peaks(const pic_deck *deck, const double *densities, census_pea
     peaks->plasma_frequency_squared = fmax(peaks->plasma_frequency_squared, frequency_squared);
 }
 
-static martlet_status sample_cell(const pic_deck *deck, const tile_shape *shape, int cell, double *densities)
+enum { CELL_BATCH = 32 };
+
+/* Each species' density at the middles of some of a tile's cells, from sample `first` on. */
+static martlet_status sample_cells(const pic_deck *deck, const tile_shape *shape, int first, int count,
+                                   double (*densities)[DECK_MOST_SPECIES])
 {
-    int at[3];
-    double point[3];
-    tile_locate(shape, cell, at);
-    for (int axis = 0; axis < 3; axis++)
-        point[axis] = deck_coordinate(deck, axis, (double)(shape->origin[axis] + at[axis]) + 0.5);
-    for (int i = 0; i < deck->species_count; i++)
-        MARTLET_TRY(deck_sample_density(deck, &deck->species[i], 1, &point, &densities[i]));
+    enum { SCATTER = 7919 }; /* a prime, so that the samples fall in no pattern */
+    double points[CELL_BATCH][3] = {0};
+    double values[CELL_BATCH];
+    for (int k = 0, at[3]; k < count; k++) {
+        tile_locate(shape, (int)((int64_t)(first + k) * SCATTER % tile_cells(shape)), at);
+        for (int axis = 0; axis < 3; axis++)
+            points[k][axis] = deck_coordinate(deck, axis, (double)(shape->origin[axis] + at[axis]) + 0.5);
+    }
+    for (int i = 0, function = 0; i < deck->species_count; function = deck->species[i++].density.function) {
+        if (function == 0 || function != deck->species[i].density.function)
+            MARTLET_TRY(deck_sample_density(deck, &deck->species[i], count, points, values));
+        for (int k = 0; k < count; k++)
+            densities[k][i] = values[k];
+    }
     return MARTLET_OK;
 }
 
@@ -61,13 +72,14 @@ static martlet_status note_divergence(const pic_deck *deck, const tile_shape *sh
 
 martlet_status census_add_tile(const pic_deck *deck, const tile_shape *shape, int stride, pic_census *census)
 {
-    enum { SCATTER = 7919 }; /* a prime, so that the samples fall in no pattern */
     int cells = tile_cells(shape);
     int samples = any_density_varies(deck) ? (int)ceil_div(cells, stride) : 1;
     int occupied[DECK_MOST_SPECIES] = {0};
+    double batch[CELL_BATCH][DECK_MOST_SPECIES];
     for (int sample = 0; sample < samples; sample++) {
-        double densities[DECK_MOST_SPECIES];
-        MARTLET_TRY(sample_cell(deck, shape, (int)((int64_t)sample * SCATTER % cells), densities));
+        if (sample % CELL_BATCH == 0)
+            MARTLET_TRY(sample_cells(deck, shape, sample, (int)min64(CELL_BATCH, samples - sample), batch));
+        const double *densities = batch[sample % CELL_BATCH];
         note_peaks(deck, densities, &census->peaks);
         for (int i = 0; i < deck->species_count; i++)
             occupied[i] += weight_for_density(&deck->species[i], densities[i]) > 0;
@@ -119,8 +131,10 @@ martlet_status census_leaving_share(const pic_deck *deck, const pic_sampler *sam
     double sum = 0;
     int count = 0;
     for (int64_t part = 0; part < BATCHES; part++) {
+        place_batch where;
         particle_batch batch;
-        MARTLET_TRY(sampler_draw(sampler, species, shape, places * part / BATCHES, &batch));
+        sampler_place(sampler, deck->species[species].leader, shape, places * part / BATCHES, &where);
+        MARTLET_TRY(sampler_draw(sampler, species, NAN, &where, &batch));
         for (int i = 0; i < batch.count; i++, count++) {
             const particle_word *u = &batch.rows[i][deck->dims];
             double gamma = hypotf(hypotf(1, u[0].value), hypotf(u[1].value, u[2].value));

@@ -46,12 +46,6 @@ void sampler_destroy(pic_sampler *sampler)
     free(sampler);
 }
 
-/* One particle's identity. */
-typedef struct {
-    int64_t cell; /* in the whole grid, and on from there as a window moves */
-    uint32_t number;
-} particle_place;
-
 typedef enum { DRAW_POSITION, DRAW_MOMENTUM } draw_purpose;
 
 static void draw_uniform(const pic_sampler *sampler, int species, particle_place place, draw_purpose purpose,
@@ -64,27 +58,58 @@ static void draw_uniform(const pic_sampler *sampler, int species, particle_place
         out[i] = (bits.v[i] + 0.5) * 0x1p-32;
 }
 
-static particle_place place_particle(const pic_sampler *sampler, int leader, const tile_shape *shape, int64_t index,
-                                     particle_word *row, double point[3])
+/* A quiet load has particles at round coordinates, which a function might pick out with ==. */
+double sampler_level(const pic_sampler *sampler, int species, const tile_shape *shape)
+{
+    const pic_deck *deck = sampler->deck;
+    const deck_species *kind = &deck->species[species];
+    if (species_is_weighted(kind) && sampler->species[kind->leader].quiet)
+        return NAN;
+    double low[3];
+    double high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t first = shape->origin[axis] + (axis == 0 ? sampler->tiling->shift : 0);
+        low[axis] = deck_coordinate(deck, axis, (double)first);
+        high[axis] = deck_coordinate(deck, axis, (double)(first + shape->size[axis]));
+    }
+    double level = script_level(deck->script, &kind->density, low, high);
+    return level >= 0 ? level : NAN;
+}
+
+static void place_particle(const pic_sampler *sampler, int leader, const tile_shape *shape, const int at[3],
+                           uint32_t number, place_batch *where)
 {
     const pic_tiling *tiling = sampler->tiling;
-    int at[3];
-    tile_locate(shape, (int)(index % tile_cells(shape)), at);
-    particle_place place = {.number = (uint32_t)(index / tile_cells(shape))};
     int64_t cell[] = {shape->origin[0] + at[0] + tiling->shift, shape->origin[1] + at[1], shape->origin[2] + at[2]};
     int64_t laps = tiling->shift ? cell[0] / tiling->cells[0] : 0;
-    place.cell = ((laps * tiling->cells[2] + cell[2]) * tiling->cells[1] + cell[1] - laps) * tiling->cells[0] + cell[0];
+    int i = where->count++;
+    where->places[i] = (particle_place){
+        ((laps * tiling->cells[2] + cell[2]) * tiling->cells[1] + cell[1] - laps) * tiling->cells[0] + cell[0], number};
     double random[4];
     const quiet_particle *quiet = sampler->species[leader].quiet;
     if (!quiet)
-        draw_uniform(sampler, leader, place, DRAW_POSITION, random);
-    const double *within = quiet ? quiet[place.number].position : random;
+        draw_uniform(sampler, leader, where->places[i], DRAW_POSITION, random);
+    const double *within = quiet ? quiet[number].position : random;
     for (int axis = 0; axis < 3; axis++) {
-        point[axis] = deck_coordinate(sampler->deck, axis, (double)cell[axis] + within[axis]);
-        row[axis].position =
+        where->points[i][axis] = deck_coordinate(sampler->deck, axis, (double)cell[axis] + within[axis]);
+        where->positions[i][axis] =
             (uint32_t)(at[axis] + tiling->guard[axis]) * POSITION_ONE + (uint32_t)(within[axis] * POSITION_ONE);
     }
-    return place;
+}
+
+void sampler_place(const pic_sampler *sampler, int leader, const tile_shape *shape, int64_t first, place_batch *where)
+{
+    int at[3];
+    tile_locate(shape, (int)(first % tile_cells(shape)), at);
+    where->count = where->function = 0;
+    int64_t number = first / tile_cells(shape);
+    while (where->count < SAMPLER_BATCH && number < sampler->deck->species[leader].per_cell) {
+        place_particle(sampler, leader, shape, at, (uint32_t)number, where);
+        int axis = 0;
+        while (axis < 3 && ++at[axis] == shape->size[axis])
+            at[axis++] = 0;
+        number += axis == 3;
+    }
 }
 
 static void set_momentum(const pic_sampler *sampler, int species, particle_place place, const double drift[3],
@@ -101,29 +126,44 @@ static void set_momentum(const pic_sampler *sampler, int species, particle_place
         momentum[axis].value = (float)u[axis];
 }
 
+/* Species on the same places often have the same function too. */
+static martlet_status find_densities(const pic_deck *deck, const deck_species *species, double level,
+                                     place_batch *where)
+{
+    if (isnan(level) && where->function != 0 && where->function == species->density.function)
+        return MARTLET_OK;
+    where->function = species->density.function;
+    if (isnan(level))
+        return deck_sample_density(deck, species, where->count, where->points, where->densities);
+    for (int i = 0; i < where->count; i++)
+        where->densities[i] = level;
+    return MARTLET_OK;
+}
+
+/* Of the particles that are made. */
 typedef struct {
     particle_place places[SAMPLER_BATCH];
-    double points[SAMPLER_BATCH][3], densities[SAMPLER_BATCH], drifts[SAMPLER_BATCH][3];
+    double points[SAMPLER_BATCH][3], drifts[SAMPLER_BATCH][3];
 } batch_notes;
 
 /* The weight column is filled for every species; those that have none ignore it. */
-static void keep_where_dense(const pic_deck *deck, const deck_species *species, int places, batch_notes *notes,
-                             particle_batch *batch)
+static void keep_where_dense(const pic_deck *deck, const deck_species *species, const place_batch *where,
+                             batch_notes *notes, particle_batch *batch)
 {
     batch->count = 0;
     batch->peak_density = 0;
-    for (int i = 0; i < places; i++) {
-        float weight = weight_for_density(species, notes->densities[i]);
+    for (int i = 0; i < where->count; i++) {
+        float weight = weight_for_density(species, where->densities[i]);
         if (weight == 0)
             continue;
         int kept = batch->count++;
-        notes->places[kept] = notes->places[i];
+        notes->places[kept] = where->places[i];
         for (int axis = 0; axis < 3; axis++) {
-            batch->rows[kept][axis] = batch->rows[i][axis];
-            notes->points[kept][axis] = notes->points[i][axis];
+            batch->rows[kept][axis].position = where->positions[i][axis];
+            notes->points[kept][axis] = where->points[i][axis];
         }
         batch->rows[kept][deck->dims + 3].value = weight;
-        batch->peak_density = fmax(batch->peak_density, notes->densities[i]);
+        batch->peak_density = where->densities[i] > batch->peak_density ? where->densities[i] : batch->peak_density;
     }
 }
 
@@ -134,17 +174,14 @@ static void set_id(const pic_sampler *sampler, int species, particle_place place
     halves[1].position = (uint32_t)(id >> 32);
 }
 
-martlet_status sampler_draw(const pic_sampler *sampler, int species, const tile_shape *shape, int64_t first,
+martlet_status sampler_draw(const pic_sampler *sampler, int species, double level, place_batch *where,
                             particle_batch *batch)
 {
     const pic_deck *deck = sampler->deck;
     const deck_species *kind = &deck->species[species];
-    int places = (int)min64(SAMPLER_BATCH, kind->per_cell * tile_cells(shape) - first);
-    batch_notes notes = {0};
-    for (int i = 0; i < places; i++)
-        notes.places[i] = place_particle(sampler, kind->leader, shape, first + i, batch->rows[i], notes.points[i]);
-    MARTLET_TRY(deck_sample_density(deck, kind, places, notes.points, notes.densities));
-    keep_where_dense(deck, kind, places, &notes, batch);
+    batch_notes notes;
+    MARTLET_TRY(find_densities(deck, kind, level, where));
+    keep_where_dense(deck, kind, where, &notes, batch);
     MARTLET_TRY(script_sample(deck->script, &kind->drift, "the drift", 3, batch->count, notes.points, notes.drifts[0]));
     for (int i = 0; i < batch->count; i++)
         set_momentum(sampler, species, notes.places[i], notes.drifts[i], &batch->rows[i][deck->dims]);

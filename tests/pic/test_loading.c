@@ -1,4 +1,5 @@
 /* The initial state, against the moments and fields that theory gives. */
+#include "pic/fourier.h"
 #include "pic/trial.h"
 
 typedef struct {
@@ -110,6 +111,91 @@ TEST(a_mode_has_the_waves_amplitude_and_phase_and_the_energy_is_its_integral)
     trial_close(&trial);
 }
 
+/* In a box of 2 by 2, whose first tile spans 0 to 1 each way. */
+static void open_profile(plasma_trial *trial, deck_text *deck, const char *body)
+{
+    *deck = deck_format("grid { cells = {8, 8}, size = {2, 2}, tile = {4, 4} } time { steps = 0 }\n"
+                        "local abs = math.abs local function n(x, y, z) %s end\n"
+                        "species { name = 'a', charge = 0, mass = 1, density = n, per_cell = 9 }\n"
+                        "species { name = 'b', charge = 0, mass = 1, density = n, positions = 'a' }",
+                        body);
+    *trial = (plasma_trial){deck->text};
+    trial_open(trial);
+}
+
+TEST(a_density_is_level_only_where_it_cannot_vary)
+{
+    static const struct {
+        const char *body;
+        double level; /* -1 for none */
+    } cases[] = {
+        {"return x > 1.5 and x or 0", 0},
+        {"return math.min(3, 5 - x * y)", 3},
+        {"return math.sqrt((x - 0.5) ^ 2 + (y + 1) ^ 2) >= 1 and 2 or 0", 2},
+        {"return abs(-x / (1 + y) - 3) < 2 and 1 or z", 0},
+        {"return abs(x - 0.3) < 1e-9 and 1 or 0", -1},
+        {"return (x - 0.3) ^ 2 < 1e-9 and 1 or 0", -1},
+        {"return 1 / (y - 0.3) > 1e9 and 1 or 0", -1},
+        {"return math.sin(99 * x) > 0.99 and 1 or 0", -1},
+        {"return (x + 1) / abs(x + 1) == 1 and 1 or 0", -1},
+        {"return pcall(assert, true) and not pcall(function() assert(x < 0.3) end) and 1 or 0", -1},
+        {"kept = math.max(x, rawget(_G, 'kept') or 0) return x", -1},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        plasma_trial trial;
+        deck_text deck;
+        open_profile(&trial, &deck, cases[i].body);
+        double level = sampler_level(trial.plan.sampler, 0, &(tile_shape){.size = {4, 4, 1}});
+        assert_near(isnan(level) ? -1 : level, cases[i].level, 0);
+        trial_close(&trial);
+    }
+}
+
+static uint64_t checksum_with_profile(const char *body)
+{
+    plasma_trial trial;
+    deck_text deck;
+    open_profile(&trial, &deck, body);
+    assert_ok(simulation_pass(&trial.simulation, (pic_pass){PASS_HOLD, .measure = true, .checksum = true}));
+    uint64_t checksum = trial.simulation.measures.checksum;
+    trial_close(&trial);
+    return checksum;
+}
+
+/* Nothing can be shown about an exponential, so with one every place is sampled. */
+TEST(level_tiles_get_the_same_particles_as_sampled_ones)
+{
+    static const char *const forms[] = {"x + %g", "abs(y - %g)", "(x - %g) ^ 2", "x * (y - %g)", "-y / (x + %g)"};
+    test_random random = {1};
+    for (int round = 0; round < 30; round++) {
+        deck_text left = deck_format(forms[round % COUNT_OF(forms)], 2 * random_unit(&random));
+        deck_text body = deck_format("return %s < %g and 0 or math.min(1.5, 1 + y)", left.text, random_unit(&random));
+        assert_int_equal(checksum_with_profile(body.text),
+                         checksum_with_profile(deck_format("math.exp(x) %s", body.text).text));
+    }
+}
+
+TEST(a_transform_of_any_length_turns_an_impulse_into_a_wave)
+{
+    static const int lengths[] = {1, 2, 29, 31, 62, 7 * 11 * 13, 1024, 100003};
+    for (int i = 0; i < 2 * COUNT_OF(lengths); i++) {
+        int64_t length = lengths[i / 2];
+        int64_t at = length / 3;
+        bool backwards = i % 2;
+        fourier_plan plan;
+        assert_ok(fourier_plan_create(length, &plan));
+        float complex *values = calloc(2 * length, sizeof *values);
+        values[at] = 2 + I;
+        fourier_transform(&plan, backwards, values, values + length);
+        for (int64_t k = 0; k < length; k++) {
+            double angle = (backwards ? 2 : -2) * M_PI * (double)(k * at % length) / (double)length;
+            assert_near(cabs(values[length + k] - (2 + I) * cexp(I * angle)), 0, 5e-6);
+        }
+        free(values);
+        fourier_plan_destroy(&plan);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest loading[] = {
@@ -118,6 +204,9 @@ int main(void)
         cmocka_unit_test(the_field_of_the_initial_charge_is_solved_for_over_a_background),
         cmocka_unit_test(species_on_top_of_each_other_need_no_field),
         cmocka_unit_test(a_mode_has_the_waves_amplitude_and_phase_and_the_energy_is_its_integral),
+        cmocka_unit_test(a_density_is_level_only_where_it_cannot_vary),
+        cmocka_unit_test(level_tiles_get_the_same_particles_as_sampled_ones),
+        cmocka_unit_test(a_transform_of_any_length_turns_an_impulse_into_a_wave),
     };
     return RUN_MPI_TESTS(loading);
 }

@@ -4,25 +4,45 @@
 #include <math.h>
 #include <string.h>
 
-static martlet_status load_species(const tile_visit *visit, int index)
+static martlet_status add_batch(const tile_visit *visit, int index, double level, place_batch *where)
 {
     const deck_species *species = &visit->state->deck->species[index];
-    const tile_shape *shape = &visit->place->shape;
     double *peaks = visit->tile->peaks;
-    particle_list *list = &visit->tile->species[index];
-    chunk_pool *pool = pool_of(visit->state, index);
-    int64_t draws = species->per_cell * tile_cells(shape);
-    list_clear(list, pool);
-    /* If two threads' chunks alternate in memory, each core's prefetcher takes the other's cache lines. */
-    if (!species_is_weighted(species) && weight_for_density(species, species->density.values[0]) > 0)
-        MARTLET_TRY(list_reserve(list, pool, draws));
     particle_batch batch;
-    for (int64_t first = 0; first < draws; first += SAMPLER_BATCH) {
-        MARTLET_TRY(sampler_draw(visit->state->sampler, index, shape, first, &batch));
-        MARTLET_TRY(list_append(list, pool, batch.rows[0], batch.count, PARTICLE_MOST_COLUMNS, (uint32_t[3]){0}));
-        peaks[PEAK_CHARGE_DENSITY] = fmax(peaks[PEAK_CHARGE_DENSITY], fabs(species->charge) * batch.peak_density);
-        peaks[PEAK_FREQUENCY_SQUARED] =
-            fmax(peaks[PEAK_FREQUENCY_SQUARED], species_frequency_squared(species, batch.peak_density));
+    MARTLET_TRY(sampler_draw(visit->state->sampler, index, level, where, &batch));
+    peaks[PEAK_CHARGE_DENSITY] = fmax(peaks[PEAK_CHARGE_DENSITY], fabs(species->charge) * batch.peak_density);
+    peaks[PEAK_FREQUENCY_SQUARED] =
+        fmax(peaks[PEAK_FREQUENCY_SQUARED], species_frequency_squared(species, batch.peak_density));
+    return list_append(&visit->tile->species[index], pool_of(visit->state, index), batch.rows[0], batch.count,
+                       PARTICLE_MOST_COLUMNS, (uint32_t[3]){0});
+}
+
+/* A species, and those that take its positions. */
+static martlet_status load_family(const tile_visit *visit, int leader)
+{
+    const pic_deck *deck = visit->state->deck;
+    const tile_shape *shape = &visit->place->shape;
+    int64_t draws = deck->species[leader].per_cell * tile_cells(shape);
+    int present[DECK_MOST_SPECIES];
+    double levels[DECK_MOST_SPECIES];
+    int count = 0;
+    for (int i = leader; i < deck->species_count; i++) {
+        if (deck->species[i].leader != leader)
+            continue;
+        list_clear(&visit->tile->species[i], pool_of(visit->state, i));
+        double level = levels[i] = sampler_level(visit->state->sampler, i, shape);
+        bool is_full = weight_for_density(&deck->species[i], level) > 0;
+        /* If two threads' chunks alternate in memory, each core's prefetcher takes the other's cache lines. */
+        if (is_full)
+            MARTLET_TRY(list_reserve(&visit->tile->species[i], pool_of(visit->state, i), draws));
+        if (is_full || isnan(level))
+            present[count++] = i;
+    }
+    for (int64_t first = 0; count > 0 && first < draws; first += SAMPLER_BATCH) {
+        place_batch where;
+        sampler_place(visit->state->sampler, leader, shape, first, &where);
+        for (int k = 0; k < count; k++)
+            MARTLET_TRY(add_batch(visit, present[k], levels[present[k]], &where));
     }
     return MARTLET_OK;
 }
@@ -61,7 +81,8 @@ martlet_status load_tile(const tile_visit *visit)
     MARTLET_TRY(load_b(visit, tiling_whole_box(box->tiling)));
     MARTLET_TRY(load_external(visit));
     for (int i = 0; i < state->deck->species_count; i++)
-        MARTLET_TRY(load_species(visit, i));
+        if (state->deck->species[i].leader == i)
+            MARTLET_TRY(load_family(visit, i));
     return MARTLET_OK;
 }
 
