@@ -15,9 +15,9 @@ martlet_install(martlet_base ${MARTLET_PRIVATE_DIR})
 
 add_library(martlet_node STATIC
     node/accelerator.c node/accelerator_set.c node/plugin.c
-    node/cgroup.c node/cpu_device.c node/crew.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
+    node/cgroup.c node/cpu_device.c node/crew.c node/guest.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
     node/machine_network.c
-    node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c)
+    node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c node/shared_text.c)
 martlet_add_kernels_in_both_formats(martlet_node node/peak_kernel.c)
 martlet_add_bf16_kernels(martlet_node node/peak_kernel.c)
 target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
@@ -45,7 +45,8 @@ martlet_add_bf16_kernels(martlet_linpack_cpu linpack/cpu/pair_kernels.c)
 target_link_libraries(martlet_linpack_cpu PUBLIC martlet_linpack PRIVATE PkgConfig::CBLAS OpenMP::OpenMP_C)
 
 add_library(martlet_linpack_gpu STATIC
-    linpack/engine.c linpack/gpu/hybrid.c linpack/gpu/pipeline.c linpack/gpu/probe.c linpack/gpu/program.c
+    linpack/engine.c linpack/team.c
+    linpack/gpu/hybrid.c linpack/gpu/pipeline.c linpack/gpu/probe.c linpack/gpu/program.c
     linpack/gpu/resident.c linpack/gpu/resident_panel.c linpack/gpu/resident_rows.c linpack/gpu/resident_system.c
     linpack/gpu/resident_vectors.c linpack/gpu/split.c)
 martlet_embed(martlet_linpack_gpu lu_gpu_source linpack/gpu/parameters.h linpack/gpu/kernels.cl)

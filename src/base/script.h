@@ -88,6 +88,9 @@ typedef struct {
     bool *known; /* if not NULL, it is set for each setting that names a param, and the rest are no error */
 } script_source;
 
+/* Refuses one that is not NAME=VALUE. */
+martlet_status script_check_setting(const char *setting);
+
 /* Runs the file. All that the arguments point to must outlive the script, which must be closed even on failure. */
 martlet_status script_open(const script_source *source, const script_section *sections, void *context,
                            lua_script **script);

@@ -9,6 +9,13 @@
 /* In the registry: each param's name, with the line that declares it. */
 static const char declared_key[] = "params";
 
+martlet_status script_check_setting(const char *setting)
+{
+    if (*setting == '=' || !strchr(setting, '='))
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not of the form NAME=VALUE", setting);
+    return MARTLET_OK;
+}
+
 static const char *setting_for(const script_source *source, const char *name)
 {
     size_t length = strlen(name);

@@ -89,7 +89,7 @@ static martlet_status measure_rank(calibration_run *run)
         run->settings->core_bytes > 0 ? run->settings->core_bytes : fmin(usual_core_bytes, memory / 4 / rank->threads);
     bytes = fmax(bytes, least_core_bytes);
     node_figures *own = &run->own;
-    *own = (node_figures){*rank, rank_summary_likeness(&summary), {.memory = memory, .ranks = 1}};
+    *own = (node_figures){*rank, engine_likeness(&run->engine), {.memory = memory, .ranks = 1}};
     own->node.cpu = (machine_cpu){min64(rank->threads, rank->cores), calibrate_clock(), .peak = summary.rates.cpu.peak};
     note_accelerators(&summary.rates, &own->node);
 
@@ -195,7 +195,7 @@ static martlet_status calibrate(calibration_run *run)
     double began = MPI_Wtime();
     if (call->dry_run)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "a calibration has no plan for --dry-run to show");
-    MARTLET_TRY(rank_measure(call, (probe_request){UPDATE_KINDS}, PLACEMENT_AUTO, &run->node, &run->engine));
+    MARTLET_TRY(rank_measure(call, &run->node, &run->engine));
     martlet_status status = call->is_root ? MEMORY_NEW(run->ranks, comm_size(call->world)) : MARTLET_OK;
     if (status == MARTLET_OK && comm_rank(run->node.neighbours) == 0)
         status = meter_open(sysfs_root(), (meter_sink){0}, &run->meter);
@@ -215,7 +215,7 @@ static martlet_status run_calibrate(const invocation *call, void *settings)
     calibration_run run = {call, settings, .node.neighbours = MPI_COMM_NULL};
     martlet_status status = calibrate(&run);
     meter_close(run.meter);
-    rank_close(&run.node, &run.engine);
+    engine_close(&run.node, &run.engine);
     free(run.ranks);
     free(run.text);
     return status;

@@ -48,9 +48,9 @@ static martlet_status run_devices(const invocation *call, void *settings)
     (void)settings;
     compute_node node;
     lu_engine engine;
-    martlet_status status = rank_measure(call, (probe_request){UPDATE_KINDS}, PLACEMENT_AUTO, &node, &engine);
+    martlet_status status = rank_measure(call, &node, &engine);
     rank_summary own = rank_summarise(&engine);
-    rank_close(&node, &engine);
+    engine_close(&node, &engine);
     MARTLET_TRY(status);
     if (call->is_root)
         return report(call, &own);

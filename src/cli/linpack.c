@@ -88,7 +88,7 @@ static martlet_status run_tests_on(linpack_run *run, const lu_grid *grid, range 
         lu_test test = suite_test(&run->suite, i);
         lu_result result;
         run_observer observer = job_meter_observer(&run->metering.job, progress_observer(call, &display));
-        MARTLET_TRY(lu_benchmark(&run->ranks.job, grid, &test, run->suite.threshold, observer, &result));
+        MARTLET_TRY(lu_benchmark(&run->ranks.team.job, grid, &test, run->suite.threshold, observer, &result));
         energy_reading energy;
         metering_total(call, &run->metering, result.seconds, &energy);
         MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, &result, &energy) : MARTLET_OK));
@@ -102,7 +102,7 @@ static martlet_status run_tests(linpack_run *run)
     MARTLET_TRY(message_agree(call->world, call->is_root ? begin_report(run) : MARTLET_OK));
     int64_t per_grid = suite_tests_within(&run->suite, LIST_Q);
     for (int64_t first = 0; first < suite_tests(&run->suite); first += per_grid) {
-        lu_grid grid = job_create_grid(&run->ranks.job, suite_test(&run->suite, first).grid);
+        lu_grid grid = job_create_grid(&run->ranks.team.job, suite_test(&run->suite, first).grid);
         martlet_status status = run_tests_on(run, &grid, (range){first, first + per_grid});
         grid_destroy(&grid);
         MARTLET_TRY(status);
@@ -114,7 +114,7 @@ static martlet_status review(const linpack_run *run)
 {
     MARTLET_TRY(review_grids(run->call, &run->suite));
     MARTLET_TRY(review_output(run->call, &run->suite));
-    return review_memory(run->call, &run->ranks.job, &run->suite);
+    return review_memory(run->call, &run->ranks.team.job, &run->suite);
 }
 
 /* The plan is shown even if the run would be refused, and the exit status is the one that it would get. */
@@ -122,7 +122,7 @@ static martlet_status dry_run(linpack_run *run)
 {
     if (run->call->is_root)
         hpl_print_header(stdout, &run->suite, &run->ranks);
-    review_print_plan(run->call, &run->ranks.job, &run->suite);
+    review_print_plan(run->call, &run->ranks.team.job, &run->suite);
     fflush(stdout);
     return review(run);
 }
@@ -132,7 +132,6 @@ static martlet_status plan_and_run(linpack_run *run)
 {
     MARTLET_TRY(metering_open(run->call, false, &run->metering));
     MARTLET_TRY(linpack_ranks_open(run->call, run->settings, &run->suite, &run->ranks));
-    MARTLET_TRY(linpack_ranks_plan(&run->ranks, run->settings, &run->suite));
     if (!run->call->dry_run)
         MARTLET_TRY(review(run));
     if (run->call->is_root)
@@ -144,7 +143,7 @@ static martlet_status plan_and_run(linpack_run *run)
 
 static martlet_status run_linpack(const invocation *call, void *settings)
 {
-    linpack_run run = {.call = call, .settings = settings, .ranks.node.neighbours = MPI_COMM_NULL};
+    linpack_run run = {.call = call, .settings = settings, .ranks.team.node.neighbours = MPI_COMM_NULL};
     MARTLET_TRY(linpack_requested_suite(call, settings, &run.suite));
     if (call->machine_path && call->dry_run)
         return linpack_plan_hosts(call, settings, &run.suite);
@@ -153,7 +152,7 @@ static martlet_status run_linpack(const invocation *call, void *settings)
         status = output_failed(&run, MARTLET_FAILED);
     json_decref(run.record);
     metering_close(&run.metering);
-    linpack_ranks_close(&run.ranks);
+    team_close(&run.ranks.team);
     return status;
 }
 

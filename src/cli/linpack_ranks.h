@@ -4,16 +4,14 @@
 
 #include "cli/linpack_options.h"
 #include "cli/rank_summary.h"
+#include "linpack/team.h"
 
 enum { MOST_NAMED_RANKS = 20 };
 
 /* Starts as zeros, but for the node's null communicator, and must stay at its address. */
 typedef struct {
-    compute_node node;
-    lu_engine engine;
+    lu_team team;
     rank_summary summary;
-    bool keeps_equal, is_steady;
-    lu_job job;
     int slow_count; /* the slowest of them are named */
     struct {
         rank_speed speed;
@@ -21,12 +19,9 @@ typedef struct {
     } slow[MOST_NAMED_RANKS];
 } linpack_ranks;
 
-/* Collective. To be closed even on failure. */
-martlet_status linpack_ranks_open(const invocation *call, const linpack_settings *settings, const lu_suite *suite,
+/* Measures them, and fills in what the suite leaves open. Collective. Close the team even on failure. */
+martlet_status linpack_ranks_open(const invocation *call, const linpack_settings *settings, lu_suite *suite,
                                   linpack_ranks *ranks);
-/* Fills in what the suite leaves open. A resident matrix that would not fit is streamed instead. Collective. */
-martlet_status linpack_ranks_plan(linpack_ranks *ranks, const linpack_settings *settings, lu_suite *suite);
-void linpack_ranks_close(linpack_ranks *ranks);
 
 void linpack_ranks_print(FILE *out, const linpack_ranks *ranks);
 json_t *linpack_slow_ranks_json(const linpack_ranks *ranks);

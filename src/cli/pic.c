@@ -6,7 +6,6 @@
 #include "cli/progress.h"
 #include "cli/script_input.h"
 #include "node/message.h"
-#include "pic/cpu/cpu_kernels.h"
 #include "pic/gpu/gpu_kernels.h"
 #include "pic/output/openpmd.h"
 
@@ -95,8 +94,7 @@ static martlet_status choose_backend(pic_run *run)
     MARTLET_TRY(message_agree(call->world,
                               accelerator_set_open(&run->node, &call->devices, command_abort, &run->accelerators)));
     run->gpu = (pic_gpu_options){&run->accelerators, call->devices.without_cpu};
-    run->plan.backend =
-        (pic_backend){run->node.cpu, run->accelerators.count > 0 ? &pic_gpu_kernels : &pic_cpu_kernels, &run->gpu};
+    run->plan.backend = pic_choose_backend(run->node.cpu, &run->gpu);
     return MARTLET_OK;
 }
 

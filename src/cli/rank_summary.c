@@ -6,43 +6,24 @@
 
 #include <math.h>
 
-martlet_status rank_measure(const invocation *call, probe_request request, lu_placement wanted, compute_node *node,
-                            lu_engine *engine)
+engine_request rank_request(const invocation *call)
 {
-    *engine = (lu_engine){node};
-    MARTLET_TRY(node_open(call->world, call->threads, node));
-    MARTLET_TRY(
-        message_agree(call->world, accelerator_set_open(node, &call->devices, command_abort, &engine->accelerators)));
-    engine->rates.without_cpu = call->devices.without_cpu;
-    MARTLET_TRY(message_agree(call->world, engine_probe(engine, request, wanted)));
-    node_read_memory(node);
-    return MARTLET_OK;
+    return (engine_request){call->threads, call->devices, command_abort};
 }
 
-void rank_close(compute_node *node, lu_engine *engine)
+martlet_status rank_measure(const invocation *call, compute_node *node, lu_engine *engine)
 {
-    engine_stop(engine);
-    accelerator_set_close(&engine->accelerators);
-    node_close(node);
+    engine_request request = rank_request(call);
+    MARTLET_TRY(engine_open(call->world, &request, node, engine));
+    MARTLET_TRY(message_agree(call->world, engine_probe(engine, (probe_request){UPDATE_KINDS}, PLACEMENT_AUTO)));
+    node_read_memory(node);
+    return MARTLET_OK;
 }
 
 rank_summary rank_summarise(const lu_engine *engine)
 {
     return (rank_summary){engine->node->description, engine->rates, engine->placement,
                           engine->node->shared_memory.bytes};
-}
-
-uint32_t rank_summary_likeness(const rank_summary *summary)
-{
-    const rank_description *rank = &summary->rank;
-    uint32_t hash = hash_text((uint32_t)min64(rank->threads, rank->cores), rank->processor);
-    hash = hash_text(hash_text(hash + summary->rates.without_cpu, isa_name(rank->isa)),
-                     placement_name(summary->placement));
-    for (int i = 0; i < summary->rates.accelerator_count; i++) {
-        const accelerator_description *device = &summary->rates.accelerators[i].description;
-        hash = hash_text(hash_text(hash + device->sharers, device->plugin), device->info.name);
-    }
-    return hash;
 }
 
 static const struct {

@@ -15,14 +15,11 @@ typedef struct {
     double memory_bytes; /* free on its node */
 } rank_summary;
 
-/* Opens the node and its accelerators, and probes them. Collective. Both must be closed even on failure. */
-martlet_status rank_measure(const invocation *call, probe_request request, lu_placement wanted, compute_node *node,
-                            lu_engine *engine);
-void rank_close(compute_node *node, lu_engine *engine);
-rank_summary rank_summarise(const lu_engine *engine);
+engine_request rank_request(const invocation *call);
 
-/* The same for ranks that ought to be equally fast. */
-uint32_t rank_summary_likeness(const rank_summary *summary);
+/* Opens an engine and probes it, in FP64. Collective. It must be closed even on failure. */
+martlet_status rank_measure(const invocation *call, compute_node *node, lu_engine *engine);
+rank_summary rank_summarise(const lu_engine *engine);
 
 /* Several lines, each a label and its value. */
 void rank_print_placement(FILE *out, const rank_description *rank);

@@ -1,37 +1,20 @@
 #include "cli/script_input.h"
 
-#include "base/memory.h"
 #include "base/record.h"
-#include "base/text_file.h"
-#include "node/message.h"
-
-#include <string.h>
+#include "node/shared_text.h"
 
 martlet_status script_input_set(script_input *input, const char *setting)
 {
-    if (*setting == '=' || !strchr(setting, '='))
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not of the form NAME=VALUE", setting);
+    MARTLET_TRY(script_check_setting(setting));
     if (input->source.setting_count == MOST_SETTINGS)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "given more than the limit of %d times", MOST_SETTINGS);
     input->settings[input->source.setting_count++] = setting;
     return MARTLET_OK;
 }
 
-static martlet_status share_text(const invocation *call, char **text)
-{
-    int length = call->is_root ? (int)strlen(*text) : 0;
-    MPI_Bcast(&length, 1, MPI_INT, 0, call->world);
-    MARTLET_TRY(message_agree(call->world, call->is_root ? MARTLET_OK : MEMORY_NEW(*text, length + 1)));
-    MPI_Bcast(*text, length, MPI_CHAR, 0, call->world);
-    return MARTLET_OK;
-}
-
 martlet_status script_input_read(script_input *input, const invocation *call, const char *path, int64_t most_bytes)
 {
-    MARTLET_TRY(
-        message_agree(call->world, call->is_root ? text_file_read(path, most_bytes, &input->text) : MARTLET_OK));
-    if (call->world != MPI_COMM_NULL)
-        MARTLET_TRY(share_text(call, &input->text));
+    MARTLET_TRY(shared_text_read(call->world, path, most_bytes, &input->text));
     FILE *log = call->is_root && !call->quiet ? stderr : NULL;
     input->source = (script_source){path, input->text, input->settings, input->source.setting_count, log};
     return MARTLET_OK;

@@ -15,6 +15,21 @@ static const double feeder_share = 0.02;
 static const double gpu_class_rate = 1e12;
 enum { GPU_CLASS_NB = 768, PROBE_STEP = 48, SMALLEST_PROBE_NB = 240 };
 
+martlet_status engine_open(MPI_Comm world, const engine_request *request, compute_node *node, lu_engine *engine)
+{
+    *engine = (lu_engine){node, .rates.without_cpu = request->devices.without_cpu};
+    MARTLET_TRY(node_open(world, request->threads, node));
+    return message_agree(world,
+                         accelerator_set_open(node, &request->devices, request->on_failure, &engine->accelerators));
+}
+
+void engine_close(compute_node *node, lu_engine *engine)
+{
+    engine_stop(engine);
+    accelerator_set_close(&engine->accelerators);
+    node_close(node);
+}
+
 static double cpu_rate(const engine_rates *rates)
 {
     return rates->without_cpu ? 0 : rates->cpu.update[rates->cpu.chosen];
@@ -164,6 +179,19 @@ void engine_stop(lu_engine *engine)
     if (engine->composite)
         engine->composite->ops->destroy(engine->composite);
     engine->composite = NULL;
+}
+
+uint32_t engine_likeness(const lu_engine *engine)
+{
+    const rank_description *rank = &engine->node->description;
+    uint32_t hash = hash_text((uint32_t)min64(rank->threads, rank->cores), rank->processor);
+    hash =
+        hash_text(hash_text(hash + engine->rates.without_cpu, isa_name(rank->isa)), placement_name(engine->placement));
+    for (int i = 0; i < engine->rates.accelerator_count; i++) {
+        const accelerator_description *device = &engine->rates.accelerators[i].description;
+        hash = hash_text(hash_text(hash + device->sharers, device->plugin), device->info.name);
+    }
+    return hash;
 }
 
 const char *placement_name(lu_placement placement)

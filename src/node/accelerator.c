@@ -36,6 +36,7 @@ struct accelerator {
     plugin_device *device;
     accelerator_failure on_failure;
     bool has_failed;
+    char failure[STATUS_MESSAGE_BYTES];
     int64_t allocated;
     compiled_program *programs;
     stream_state streams[STREAM_COUNT];
@@ -48,6 +49,7 @@ martlet_status accelerator_open(const accelerator_description *description, acce
     MARTLET_TRY(MEMORY_NEW(self, 1));
     self->description = *description;
     self->on_failure = on_failure;
+    self->description.info.reaches_mpi &= on_failure != NULL; /* MPI would not outlive a failed device's memory */
     snprintf(self->label, sizeof self->label, "%s:%d (%s)", description->plugin, description->index,
              description->info.name);
     martlet_status status = plugin_load(description->plugin, &self->plugin);
@@ -150,13 +152,34 @@ martlet_status accelerator_compile(accelerator *self, const char *source, const 
     return status_at(self->label, status);
 }
 
+/* What was queued before a failure may still write to the host's memory. */
+static void drain(accelerator *self, stream_id stream)
+{
+    void *mark = NULL;
+    bool reached = false;
+    if (self->plugin->mark(self->device, stream, &mark) != MARTLET_OK)
+        return;
+    for (int turns = 0; self->plugin->poll(self->device, mark, &reached) == MARTLET_OK && !reached;)
+        back_off(&turns);
+    self->plugin->release_mark(self->device, mark);
+}
+
+martlet_status accelerator_status(const accelerator *self)
+{
+    return self->has_failed ? MARTLET_FAIL(MARTLET_FAILED, "%s", self->failure) : MARTLET_OK;
+}
+
 static void check(accelerator *self, martlet_status status)
 {
     if (status == MARTLET_OK)
         return;
     self->has_failed = true;
     status_at(self->label, status);
-    self->on_failure();
+    snprintf(self->failure, sizeof self->failure, "%s", martlet_message());
+    if (self->on_failure)
+        self->on_failure();
+    for (stream_id stream = 0; !self->on_failure && stream < STREAM_COUNT; stream++)
+        drain(self, stream);
 }
 
 static void copy_runs(accelerator *self, stream_id stream, plugin_copy copy, bool to_device)

@@ -18,13 +18,19 @@ typedef struct {
 
 typedef struct accelerator accelerator;
 
-/* Called with the message set. A schedule cannot go on without its device, so a command ends the job there. */
+/*
+ * Called with the message set. A command ends the job there. If it is NULL, the schedule runs on to its end with wrong
+ * numbers, and the caller must ask for the status.
+ */
 typedef void (*accelerator_failure)(void);
 
 martlet_status accelerator_open(const accelerator_description *description, accelerator_failure on_failure,
                                 accelerator **opened);
 void accelerator_close(accelerator *self);
 const accelerator_description *accelerator_describe(const accelerator *self);
+
+/* Of all that has been queued on it so far. A failure lasts. */
+martlet_status accelerator_status(const accelerator *self);
 
 /* A handle, and the bytes that count against the accelerator's memory. All zero is no memory. */
 typedef struct {

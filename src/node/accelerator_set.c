@@ -208,3 +208,10 @@ void accelerator_set_close(accelerator_set *set)
     while (set->count > 0)
         accelerator_close(set->members[--set->count]);
 }
+
+martlet_status accelerator_set_status(const accelerator_set *set)
+{
+    for (int i = 0; i < set->count; i++)
+        MARTLET_TRY(accelerator_status(set->members[i]));
+    return MARTLET_OK;
+}

@@ -39,6 +39,7 @@ typedef struct {
 martlet_status accelerator_set_open(const compute_node *node, const device_list *list, accelerator_failure on_failure,
                                     accelerator_set *set);
 void accelerator_set_close(accelerator_set *set);
+martlet_status accelerator_set_status(const accelerator_set *set);
 
 /*
  * Shares devices among ranks as evenly as can be, and near ones first. Bit d of near[r] says that device d is near rank

@@ -2,8 +2,8 @@
 
 #include "base/arith.h"
 #include "node/backoff.h"
+#include "node/guest.h"
 
-#include <assert.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     compute_device base;
     cpu_options options;
+    bool is_guest;
     worker schedule_worker;
     cpu_crew crew;
     atomic_bool closing;
@@ -197,7 +198,6 @@ static device_event enqueue(compute_device *device, cpu_job job, device_order or
 
 device_event cpu_submit(compute_device *device, cpu_job job, device_order order)
 {
-    assert(job.argument_bytes <= CPU_JOB_ARGUMENT_BYTES);
     if (job.pieces == 0) /* its event must still wait for the earlier ones */
         job = (cpu_job){.pieces = 1};
     return enqueue(device, job, order, 0);
@@ -226,6 +226,9 @@ static void drive(compute_device *device, void (*schedule)(void *context), void 
 #pragma omp parallel num_threads(cpu->options.threads)
     {
         worker self = {.thread = omp_get_thread_num()};
+        thread_settings found;
+        if (cpu->is_guest)
+            guest_arrive(&found);
         omp_set_num_threads(1); /* a library that a kernel calls must not start a team of its own */
         if (cpu->options.bind_thread)
             cpu->options.bind_thread(cpu->options.bind_context, self.thread);
@@ -236,6 +239,8 @@ static void drive(compute_device *device, void (*schedule)(void *context), void 
         }
         while (!atomic_load(&cpu->closing))
             work_once(cpu, &self);
+        if (cpu->is_guest)
+            guest_leave(&found);
     }
 }
 
@@ -282,6 +287,11 @@ martlet_status cpu_device_create(const cpu_options *options, compute_device **de
     else
         destroy(&cpu->base);
     return status;
+}
+
+void cpu_device_become_guest(compute_device *device)
+{
+    ((cpu_device *)device)->is_guest = true;
 }
 
 const cpu_options *cpu_device_options(const compute_device *device)

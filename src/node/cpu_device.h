@@ -21,6 +21,9 @@ typedef struct {
 martlet_status cpu_device_create(const cpu_options *options, compute_device **device);
 const cpu_options *cpu_device_options(const compute_device *device);
 
+/* For threads that are another program's: from now on, each drive leaves them as it found them. */
+void cpu_device_become_guest(compute_device *device);
+
 typedef struct {
     int64_t index, count;
     int thread;
@@ -40,8 +43,10 @@ typedef struct {
     int helpers;
 } cpu_job;
 
-/* Fills in a cpu_job's arguments from a variable. */
-#define CPU_ARGUMENTS(variable) .arguments = &(variable), .argument_bytes = sizeof(variable)
+/* Fills in a cpu_job's arguments from a variable. One that is too large does not compile. */
+#define CPU_ARGUMENTS(variable) \
+    .arguments = &(variable),   \
+    .argument_bytes = sizeof(char[sizeof(variable) <= CPU_JOB_ARGUMENT_BYTES ? (int)sizeof(variable) : -1])
 
 device_event cpu_submit(compute_device *device, cpu_job job, device_order order);
 

@@ -42,6 +42,19 @@ int launcher_rank(int *size)
     return 0;
 }
 
+/* Slurm lists every node's count, and the first is the largest unless the user has dealt the tasks. */
+int launcher_ranks_on_node(void)
+{
+    static const char *const counts[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE",
+                                         "SLURM_STEP_TASKS_PER_NODE"};
+    for (int i = 0; i < COUNT_OF(counts); i++) {
+        const char *count = getenv(counts[i]);
+        if (count)
+            return (int)clamp64(strtol(count, NULL, 10), 0, INT_MAX);
+    }
+    return 0;
+}
+
 /* Otherwise each process would take itself for a whole job, and the node's memory for its own. */
 static martlet_status check_ranks_found_each_other(void)
 {

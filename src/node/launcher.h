@@ -12,6 +12,9 @@ bool launcher_is_present(void);
 /* Without MPI, from the launcher's variables. A process that has none is rank 0 of 1. */
 int launcher_rank(int *size);
 
+/* How many ranks the launcher started on this node; 0 if it does not say. */
+int launcher_ranks_on_node(void);
+
 /* Starts MPI for a threaded rank, with or without a launcher. */
 martlet_status launcher_start_mpi(void);
 

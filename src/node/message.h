@@ -29,6 +29,13 @@ static inline martlet_status message_agree(MPI_Comm comm, martlet_status status)
     return first != MARTLET_OK ? first : status;
 }
 
+/* Collective. A launcher may give each rank its own options. */
+static inline bool message_on_any_rank(MPI_Comm comm, int condition)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &condition, 1, MPI_INT, MPI_LOR, comm);
+    return condition;
+}
+
 /* A barrier at which ranks sleep, so that those with nothing to do leave their cores to the rest. */
 void message_rest(MPI_Comm comm);
 

@@ -40,6 +40,19 @@ static void gather_masks(const compute_node *node, hwloc_cpuset_t *masks, unsign
     }
 }
 
+/* Ranks outside the communicator cannot be asked where they run. So each keeps its mask, and takes an even part. */
+static void share_with_strangers(compute_node *node, int all_ranks)
+{
+    rank_description *description = &node->description;
+    read_own_mask(node->topology, node->share);
+    description->binding = BINDING_GIVEN;
+    description->cores = placement_cores(node->topology, node->share);
+    double all_cores = fmin(placement_cores(node->topology, hwloc_topology_get_topology_cpuset(node->topology)),
+                            cgroup_core_quota("/proc", sysfs_root()));
+    description->shares_cores = true;
+    description->threads = (int)clamp64((int64_t)(all_cores / all_ranks), 1, description->cores);
+}
+
 static void choose_share(compute_node *node, int rank, hwloc_cpuset_t *masks, unsigned long (*words)[MASK_WORDS])
 {
     gather_masks(node, masks, words, rank);
@@ -83,6 +96,9 @@ static martlet_status find_share(MPI_Comm world, compute_node *node)
     martlet_status status = message_agree(world, masks && words ? load_topology(node) : MARTLET_FAILED);
     if (status == MARTLET_OK)
         choose_share(node, alone ? 0 : comm_rank(node->neighbours), masks, words);
+    if (status == MARTLET_OK && !alone && comm_size(world) < comm_size(MPI_COMM_WORLD) &&
+        ranks < launcher_ranks_on_node())
+        share_with_strangers(node, launcher_ranks_on_node());
     free(masks);
     free(words);
     return status;

@@ -20,10 +20,12 @@ long linked_blas_most_callers(void)
 }
 
 /* Its pthreads build would otherwise start a team under each of our threads. */
-void blas_use_one_thread(void)
+int blas_set_threads(int threads)
 {
-    if (openblas_get_parallel() == OPENBLAS_THREAD)
-        openblas_set_num_threads(1);
+    int before = openblas_get_parallel() == OPENBLAS_THREAD ? openblas_get_num_threads() : 0;
+    if (before > 0 && threads > 0 && threads != before)
+        openblas_set_num_threads(threads);
+    return before;
 }
 #else
 const char *linked_blas_name(void)
@@ -36,7 +38,9 @@ long linked_blas_most_callers(void)
     return LONG_MAX;
 }
 
-void blas_use_one_thread(void)
+int blas_set_threads(int threads)
 {
+    (void)threads;
+    return 0;
 }
 #endif

@@ -20,7 +20,8 @@ number_format cpu_update_format(isa_id isa, lu_precision precision);
 device_event cpu_sum_rows(compute_device *cpu, const lu_layout *layout, const lu_system *system, device_buffer x,
                           device_buffer sums, device_order order);
 
-void blas_use_one_thread(void);
+/* For a BLAS with threads of its own, which OpenMP does not govern. Returns how many it had; 0 changes nothing. */
+int blas_set_threads(int threads);
 
 /* How the linked BLAS describes itself. */
 const char *linked_blas_name(void);

@@ -23,7 +23,7 @@ static lu_footprint blas_footprint(const compute_device *device, const lu_layout
 
 static martlet_status blas_create(compute_device *device, const lu_layout *layout, lu_matrix **matrix)
 {
-    blas_use_one_thread();
+    blas_set_threads(1);
     return cpu_matrix_create(device, layout, UPDATE_BLAS, matrix);
 }
 

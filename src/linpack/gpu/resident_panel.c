@@ -69,8 +69,15 @@ const int64_t *resident_read_pivots(lu_matrix *matrix, const lu_panel *panel)
     return matrix->pivots;
 }
 
+/* The ranks' swaps must match even after a device has failed, so the host keeps pivots that it can vouch for. */
+static void note_pivot(const panel_work *self, int64_t column, int64_t row)
+{
+    if (!self->panel->buffer.is_on_device)
+        ((int64_t *)self->panel->buffer.host)[column] = row;
+}
+
 /* Leaves the winner on the device, with its row in the copy or -1. Returns what to add to that for its true row. */
-static int64_t exchange_candidates(const panel_work *self)
+static int64_t exchange_candidates(const panel_work *self, int64_t column)
 {
     const lu_matrix *matrix = self->matrix;
     const lu_panel *panel = self->panel;
@@ -78,6 +85,8 @@ static int64_t exchange_candidates(const panel_work *self)
     int64_t bytes = candidate_bytes(&matrix->layout, panel->width);
     download(self->queue, candidate, matrix->areas[AREA_CANDIDATE], 0, bytes);
     accelerator_finish(matrix->program.device, self->queue.stream);
+    if (accelerator_status(matrix->program.device) != MARTLET_OK)
+        *candidate = self->holds_diagonal ? (lu_candidate){0, column} : (lu_candidate){-1, -1};
     int64_t own_row = candidate->row;
     if (own_row >= panel->width)
         candidate->row = axis_global_index(&matrix->layout.rows, panel->below.begin + own_row - panel->width);
@@ -87,6 +96,7 @@ static int64_t exchange_candidates(const panel_work *self)
 
     self->exchange->choose_pivot(self->exchange, candidate);
     int64_t winner = candidate->row;
+    note_pivot(self, column, winner);
     candidate->row = winner == own_offer ? own_row : -1;
     if (winner - self->first_row < panel->width)
         candidate->row = winner - self->first_row;
@@ -107,7 +117,7 @@ static void pivot_column(const panel_work *self, int64_t column)
                                        .rows = self->rows, .first = self->holds_diagonal ? column : width, bidders});
     gpu_launch(self->queue,
                (gpu_call){KERNEL_offer_pivot, width, self->work, bids, candidate, .columns = width, .second = bidders});
-    int64_t shift = self->exchange ? exchange_candidates(self) : self->first_row;
+    int64_t shift = self->exchange ? exchange_candidates(self, column) : self->first_row;
     gpu_launch(self->queue,
                (gpu_call){KERNEL_place_pivot, width, self->work, pivots, candidate, .columns = width, column, shift});
 }
@@ -195,6 +205,8 @@ device_event resident_factor_panel(lu_matrix *matrix, const lu_panel *panel, con
     gpu_block stored = resident_block(matrix, panel->below.begin + absent - panel->width,
                                       axis_blocks_before(&layout->columns, panel->index));
     gpu_copy(self.queue, stored, block_from(self.work, absent, 0), rows - absent, panel->width);
+    for (int64_t column = 0; column < panel->width; column++)
+        note_pivot(&self, column, self.first_row + column);
     if (exchange)
         share_diagonal(&self);
     factor_columns(&self, (range){0, round_up(panel->width, panel->tile_rows)});

@@ -12,7 +12,7 @@ static martlet_status fetch_rows(tile_batch *batch, int64_t slot, int species, r
     batch_copy(batch, false, ON_ROWS, first * (int64_t)sizeof(particle_word), batch->staging,
                range_size(rows) * pitch * (int64_t)sizeof(particle_word));
     accelerator_finish(batch->device, STREAM_BULK);
-    return MARTLET_OK;
+    return accelerator_status(batch->device);
 }
 
 /* The step has counted them by direction. */
@@ -40,10 +40,14 @@ martlet_status batch_fetch_publication(tile_batch *batch, int64_t slot)
 {
     publication *out = &batch->state->tiles[batch->tiles.begin + slot].published[batch->parity];
     batch_copy_fields(batch, false, slot, SLOT_PUBLISHED + NODE_FLOATS * batch->parity, out->field, NODE_FLOATS);
-    memset(out->starts, 0, ((size_t)batch->state->deck->species_count * DIRECTIONS + 1) * sizeof *out->starts);
-    for (int i = 0; i < batch->state->deck->species_count; i++)
-        MARTLET_TRY(fetch_leavers(batch, slot, i, out));
-    return MARTLET_OK;
+    size_t bytes = ((size_t)batch->state->deck->species_count * DIRECTIONS + 1) * sizeof *out->starts;
+    memset(out->starts, 0, bytes);
+    martlet_status status = MARTLET_OK;
+    for (int i = 0; status == MARTLET_OK && i < batch->state->deck->species_count; i++)
+        status = fetch_leavers(batch, slot, i, out);
+    if (status != MARTLET_OK) /* the neighbours will still read it */
+        memset(out->starts, 0, bytes);
+    return status;
 }
 
 /* Adds them to the tile's, and the kinetic energies to its sums, and leaves zeros. */
@@ -80,5 +84,5 @@ martlet_status batch_fetch(tile_batch *batch)
         }
     }
     accelerator_finish(batch->device, STREAM_BULK);
-    return MARTLET_OK;
+    return accelerator_status(batch->device);
 }

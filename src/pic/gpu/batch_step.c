@@ -129,7 +129,7 @@ static martlet_status run_kernels(tile_batch *batch, const pic_pass *pass)
     launch(batch, KERNEL_PUBLISH, &parameters);
     batch_copy(batch, false, ON_LISTS, 0, batch->lists, lists * (int64_t)sizeof(slot_list));
     accelerator_finish(batch->device, STREAM_BULK);
-    return MARTLET_OK;
+    return accelerator_status(batch->device);
 }
 
 /* The CPU measures the fields, which are a small part of a tile. */
@@ -186,5 +186,5 @@ martlet_status batch_step(tile_batch *batch, const pic_pass *pass, int thread)
             note_failure(batch->state, batch_fetch_publication(batch, slot));
     }
     accelerator_finish(batch->device, STREAM_BULK);
-    return MARTLET_OK;
+    return accelerator_status(batch->device);
 }

@@ -13,4 +13,7 @@ typedef struct {
 
 extern const pic_kernels pic_gpu_kernels;
 
+/* The CPU's own kernels if the set is empty. The options must outlive it. */
+pic_backend pic_choose_backend(compute_device *cpu, const pic_gpu_options *options);
+
 #endif

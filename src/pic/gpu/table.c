@@ -1,4 +1,5 @@
 /* Steps go to the accelerators. For all else the tiles come home, and the CPU's kernels do it. */
+#include "pic/cpu/cpu_kernels.h"
 #include "pic/gpu/offload.h"
 
 #include <stdlib.h>
@@ -106,3 +107,8 @@ const pic_kernels pic_gpu_kernels = {
     .restore_tile = cpu_restore_tile,
     .follow_domain = cpu_follow_domain,
 };
+
+pic_backend pic_choose_backend(compute_device *cpu, const pic_gpu_options *options)
+{
+    return (pic_backend){cpu, options->accelerators->count > 0 ? &pic_gpu_kernels : &pic_cpu_kernels, options};
+}
