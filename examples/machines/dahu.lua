@@ -1,5 +1,5 @@
 -- Thirty nodes of Grid'5000's Dahu cluster, as Cornebize and Legrand ran HPL on them:
---   martlet predict dahu.lua linpack --n 250000 --nb 128 --grid 30x32,960x1
+--   martlet predict dahu.lua linpack --n 250000 --nb 128 --grid 30x32,960x1 --schedule plain
 -- Published: the nodes, their processors, a rank for each core, and one Omni-Path switch.
 -- dgemm is fitted to their runs on the 30x32 grid. The rest is assumed.
 node {

@@ -79,6 +79,14 @@ static martlet_status take_balance(const char *text, void *settings)
     return MARTLET_OK;
 }
 
+static martlet_status take_schedule(const char *text, void *settings)
+{
+    bool is_plain = ((linpack_settings *)settings)->is_plain = strcasecmp(text, "plain") == 0;
+    if (!is_plain && strcasecmp(text, "overlapped") != 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not overlapped or plain", text);
+    return MARTLET_OK;
+}
+
 static martlet_status take_hostfile(const char *text, void *settings)
 {
     ((linpack_settings *)settings)->hostfile = text;
@@ -94,6 +102,8 @@ const command_option linpack_options[] = {
     {"precision", "NAME", "fp64 (default); mixed, FP32 refined to FP64; or mxp, as HPL-MxP", take_precision},
     {"placement", "WHERE", "streamed through accelerators, resident on one, or auto (default)", take_placement},
     {"balance", "auto|equal", "share the matrix by the ranks' measured speed (default), or equally", take_balance},
+    {"schedule", "overlapped|plain", "plain takes HPL's steps in HPL's order, for comparison (default: overlapped)",
+     take_schedule},
     {"hostfile", "FILE", "where --machine with --dry-run writes its hosts (default: martlet.hosts)", take_hostfile},
     {0},
 };
@@ -107,6 +117,7 @@ martlet_status linpack_combine_suite(const char *file, const linpack_settings *s
     if (file)
         MARTLET_TRY(hpl_dat_read(file, suite));
     suite->precision = settings->precision;
+    suite->is_plain = settings->is_plain;
     if (sized_by_memory)
         suite->lists[LIST_N] = (suite_list){0};
     const int64_t given[] = {

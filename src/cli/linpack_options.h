@@ -12,7 +12,7 @@ typedef struct {
     lu_precision precision;
     memory_budget memory;
     lu_placement placement;
-    bool keeps_equal;
+    bool keeps_equal, is_plain;
     const char *hostfile;
     bool update_is_forced;
     cpu_update_kind update;

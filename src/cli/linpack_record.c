@@ -19,6 +19,11 @@ static void add_list(json_t *input, const lu_suite *suite, suite_list_id id)
     json_object_set_new(input, key, values);
 }
 
+json_t *linpack_schedule_json(bool is_plain)
+{
+    return record_text(is_plain ? "plain" : "overlapped");
+}
+
 json_t *linpack_record_create(const invocation *call, const lu_suite *suite, const linpack_ranks *ranks,
                               json_t *machine)
 {
@@ -27,7 +32,9 @@ json_t *linpack_record_create(const invocation *call, const lu_suite *suite, con
         {"file", record_text(call->operand)}, {"precision", record_text(precision_name(suite->precision))},
         {"ranks", json_integer(comm_size(call->world))}, {"first_rank", rank_summary_json(root)},
         {"pmap", record_text(suite->column_major ? "column" : "row")}, {"threshold", record_number(suite->threshold)},
-        {"machine", machine}, {"slow_ranks", linpack_slow_ranks_json(ranks)});
+        {"balance", record_text(ranks->team.is_weighed ? "auto" : "equal")},
+        {"schedule", linpack_schedule_json(suite->is_plain)}, {"machine", machine},
+        {"slow_ranks", linpack_slow_ranks_json(ranks)});
     for (suite_list_id id = 0; id < LIST_COUNT; id++)
         add_list(input, suite, id);
     return record_create("linpack", root->rank.host, input);

@@ -11,6 +11,7 @@ json_t *linpack_record_create(const invocation *call, const lu_suite *suite, con
                               json_t *machine);
 void linpack_record_add(json_t *record, const lu_result *result, const energy_reading *energy);
 
+json_t *linpack_schedule_json(bool is_plain);
 json_t *linpack_losses_json(const lu_account *account);
 
 #endif

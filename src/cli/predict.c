@@ -89,7 +89,7 @@ static martlet_status report(predict_sweep *sweep, predicted_run run)
         predict_print(&run);
     else
         predict_print_row(&run, before == 0);
-    predict_record_add(sweep->record, &run, setting_lists_json(&sweep->lists));
+    predict_record_add(sweep->record, &run, setting_lists_values(&sweep->lists));
     return sweep->call.json_path ? record_write(sweep->record, sweep->call.json_path, before + 1 == total) : MARTLET_OK;
 }
 

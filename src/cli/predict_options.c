@@ -25,6 +25,7 @@ AS_LINPACK(n)
 AS_LINPACK(nb)
 AS_LINPACK(memory)
 AS_LINPACK(balance)
+AS_LINPACK(schedule)
 AS_LINPACK(placement)
 
 static martlet_status take_grids(const char *text, void *settings)
@@ -77,6 +78,7 @@ const command_option predict_options[] = {
     {"memory", "80%|SIZE", "Linpack: the largest N whose matrix fits in this much of each node (default: 80%)",
      take_memory},
     {"balance", "auto|equal", "Linpack: share the matrix by the ranks' speed (default), or equally", take_balance},
+    {"schedule", "overlapped|plain", "Linpack: plain takes HPL's steps in HPL's order", take_schedule},
     {"placement", "WHERE", "Linpack: streamed from the host, resident on the accelerators, or auto", take_placement},
     {"ranks", "N", "pic: ranks in the job (default: the whole machine)", take_ranks},
     {"per-node", "N", "ranks on each node (default: the file's, or as few as hold the job)", take_per_node},

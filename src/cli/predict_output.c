@@ -37,8 +37,9 @@ static units_text known(double value, const char *symbol)
 static void print_linpack(const linpack_prediction *result)
 {
     const lu_test *test = &result->test;
-    printf("Linpack     N = %lld, NB = %lld, on %dx%d with %s shares%s\n", (long long)test->n, (long long)test->nb,
+    printf("Linpack     N = %lld, NB = %lld, on %dx%d with %s shares%s%s\n", (long long)test->n, (long long)test->nb,
            test->grid.p, test->grid.q, result->is_weighted ? "weighted" : "equal",
+           test->grid.is_plain ? " and the plain schedule" : "",
            result->is_resident ? ", resident on the accelerators" : "");
     printf("Peak        %s\nLosses     ", known(result->account.rates[STAGE_PEAK], "FLOP/s").text);
     for (account_stage stage = STAGE_KERNEL; stage < STAGE_COUNT; stage++)
@@ -119,7 +120,8 @@ static json_t *linpack_json(const predicted_run *run)
         {"gflops", record_number(work_of(run) / result->whole.seconds / 1e9)},
         {"peak_gflops", record_number(rates[STAGE_PEAK] / 1e9)},
         {"kernel_gflops", record_number(rates[STAGE_KERNEL] / 1e9)}, {"losses", linpack_losses_json(&result->account)},
-        {"weighted", json_boolean(result->is_weighted)}, {"resident", json_boolean(result->is_resident)},
+        {"schedule", linpack_schedule_json(test->grid.is_plain)}, {"weighted", json_boolean(result->is_weighted)},
+        {"resident", json_boolean(result->is_resident)},
         {"gflops_per_watt", record_number(work_of(run) / total_joules(&result->whole) / 1e9)},
         {"series", json_sprintf("N = %lld", (long long)test->n)});
 }

@@ -104,7 +104,7 @@ void setting_lists_choose(setting_lists *lists, int point, script_input *input)
     }
 }
 
-static json_t *values_json(const setting_lists *lists)
+json_t *setting_lists_values(const setting_lists *lists)
 {
     json_t *values = json_object();
     for (int i = 0; i < lists->count; i++) {
@@ -122,7 +122,7 @@ json_t *setting_lists_json(const setting_lists *lists)
         return json_object();
     char first[sizeof lists->label];
     snprintf(first, sizeof first, "%.*s", lists->first_length, lists->label);
-    json_t *keys = RECORD_OBJECT({"set", values_json(lists)}, {"setting", record_text(first)});
+    json_t *keys = RECORD_OBJECT({"set", setting_lists_values(lists)}, {"setting", record_text(first)});
     if (lists->label[lists->first_length])
         json_object_set_new(keys, "series", record_text(lists->label + lists->first_length + 1));
     return keys;

@@ -26,5 +26,7 @@ void setting_lists_choose(setting_lists *lists, int point, script_input *input);
 
 /* A result's keys for the point in hand: its values by name, and labels by which a Z-plot joins the first list's. */
 json_t *setting_lists_json(const setting_lists *lists);
+/* Its `set` alone. */
+json_t *setting_lists_values(const setting_lists *lists);
 
 #endif

@@ -37,8 +37,10 @@ lu_layout grid_layout(grid_shape shape, int seat, int64_t n, int64_t nb, lu_prec
     int64_t block_size = min64(nb, n);
     return (lu_layout){
         .rows = {n, block_size, shape.p, grid_row_of(shape, seat), shape.row_deal},
-        .columns = {n, block_size, shape.q, grid_column_of(shape, seat), shape.column_deal, .to_and_fro = true},
+        .columns = {n, block_size, shape.q, grid_column_of(shape, seat), shape.column_deal,
+                    .to_and_fro = !shape.is_plain},
         .precision = precision,
         .element_bytes = precision_element_bytes(precision),
+        .is_one_section = shape.is_plain,
     };
 }

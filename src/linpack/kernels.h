@@ -14,9 +14,12 @@
  */
 enum { LU_SECTIONS = 8, LU_PANELS_IN_FLIGHT = 2 };
 
+/* The most that is streamed at once: enough for a GPU's full rate, and wide, as each group of columns needs L again. */
+enum { LU_PATCH_ROWS = 2048, LU_PATCH_COLUMNS = 8192 };
+
 static inline int64_t lu_blocks_per_section(const lu_layout *layout)
 {
-    return ceil_div(layout_local_blocks(layout), LU_SECTIONS);
+    return ceil_div(layout_local_blocks(layout), layout->is_one_section ? 1 : LU_SECTIONS);
 }
 
 /* One rank's part of [A|b], in whatever form its device likes. */

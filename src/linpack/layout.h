@@ -14,6 +14,7 @@ typedef struct {
     lu_axis rows, columns;
     lu_precision precision;
     int64_t element_bytes;
+    bool is_one_section;
 } lu_layout;
 
 static inline int64_t layout_tile(const lu_layout *layout)

@@ -56,7 +56,7 @@ lu_test suite_test(const lu_suite *suite, int64_t index)
     for (suite_list_id id = 0; id < LIST_COUNT; id++)
         value[id] = suite->lists[id].values[index / suite_tests_within(suite, id) % suite->lists[id].count];
     lu_test test = {
-        .grid = {.p = (int)value[LIST_P], .q = (int)value[LIST_Q], .column_major = suite->column_major},
+        .grid = {(int)value[LIST_P], (int)value[LIST_Q], suite->column_major, .is_plain = suite->is_plain},
         .n = value[LIST_N],
         .nb = value[LIST_NB],
     };

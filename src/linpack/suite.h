@@ -33,8 +33,8 @@ typedef enum { OUTPUT_STDOUT, OUTPUT_STDERR, OUTPUT_FILE } suite_output;
 typedef struct {
     suite_list lists[LIST_COUNT];
     lu_precision precision;
-    bool column_major;
-    double threshold; /* for the residual; 0 or less skips the check */
+    bool column_major, is_plain; /* as in grid_shape */
+    double threshold;            /* for the residual; 0 or less skips the check */
     suite_output output;
     char output_file[SUITE_NAME_BYTES];
 } lu_suite;

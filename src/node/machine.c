@@ -34,6 +34,7 @@ static const script_field linpack_fields[] = {
 
 static const script_field plasma_fields[] = {
     {COUNT(plasma_costs, dims, 1, 3), .required = true},
+    {"shape", SCRIPT_CHOICE, offsetof(plasma_costs, shape), .choices = shape_names},
     {TIME(plasma_costs, cell, 0, 1), .required = true},
     {TIME(plasma_costs, particle, 1e-15, 1), .required = true},
     {TIME(plasma_costs, crossing, 0, 1)},
@@ -44,7 +45,8 @@ static const script_field plasma_fields[] = {
 
 static const script_rows linpack_rows = {linpack_fields, sizeof(linpack_rates), MACHINE_MOST_BLOCK_SIZES,
                                          offsetof(machine_cpu, linpack_count)};
-static const script_rows plasma_rows = {plasma_fields, sizeof(plasma_costs), 3, offsetof(machine_cpu, plasma_count)};
+static const script_rows plasma_rows = {plasma_fields, sizeof(plasma_costs), MACHINE_MOST_PLASMAS,
+                                        offsetof(machine_cpu, plasma_count)};
 
 static const script_field cpu_fields[] = {
     {COUNT(machine_cpu, cores, 1, 1e6), .required = true},
@@ -57,6 +59,7 @@ static const script_field cpu_fields[] = {
     {RATE(machine_cpu, row_copy)},
     {"linpack", SCRIPT_TABLES, offsetof(machine_cpu, linpack), .rows = &linpack_rows},
     {"plasma", SCRIPT_TABLES, offsetof(machine_cpu, plasma), .rows = &plasma_rows},
+    {TIME(machine_cpu, collision, 0, 1)},
     {0},
 };
 

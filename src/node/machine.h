@@ -14,7 +14,7 @@ typedef struct {
     double w0, w1, w2;
 } cpu_power;
 
-enum { MACHINE_MOST_BLOCK_SIZES = 12 };
+enum { MACHINE_MOST_BLOCK_SIZES = 12, MACHINE_MOST_PLASMAS = 6 };
 
 /* The rates of Linpack's kernels at one block size. */
 typedef struct {
@@ -22,11 +22,14 @@ typedef struct {
     double update, panel, solve;
 } linpack_rates;
 
+static const char *const shape_names[] = {"linear", "quadratic", NULL};
+
 /* What a plasma step costs one core while all are busy, on a grid of some dimensions. */
 typedef struct {
     int64_t dims;
     double cell, particle, crossing;         /* the last is for each face of a cell that a particle crosses */
     double measured_cell, measured_particle; /* what a row of the history adds */
+    int shape;                               /* of the particles, among shape_names */
 } plasma_costs;
 
 typedef struct {
@@ -37,7 +40,8 @@ typedef struct {
     double row_copy; /* the bandwidth for scattered rows of a matrix */
     int linpack_count, plasma_count;
     linpack_rates linpack[MACHINE_MOST_BLOCK_SIZES]; /* by rising NB */
-    plasma_costs plasma[3];
+    plasma_costs plasma[MACHINE_MOST_PLASMAS];
+    double collision; /* one core's time for a pair of particles */
 } machine_cpu;
 
 /* What its rates at the reference clock are multiplied by. */

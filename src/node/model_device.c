@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     compute_device base;
     model_options options;
-    double now; /* that the queue has been brought to */
+    double now;     /* that the queue has been brought to */
+    double copying; /* seconds that the schedule's thread still owes to messages */
     device_event last_event;
     device_event led; /* the job that the schedule's thread is in */
     bool has_news;    /* a job has finished behind the schedule's back */
@@ -161,18 +162,22 @@ static void lead(model_device *self)
     finish(self, place_of(self, queued.event));
 }
 
-/* A message that comes in the middle of a piece is noticed at its end. */
+/* A message that comes in the middle of a piece is noticed at its end. One from within the node takes a thread to copy.
+ */
 static void run_until_news(model_device *self)
 {
     double threads = self->options.threads;
     double began = self->now;
     double most = fmin(seconds_to_finish(self, HOST, threads), seconds_to_finish(self, ACCELERATORS, threads));
     double piece = self->chosen[HOST] == NO_JOB ? 0 : self->queue[self->chosen[HOST]].job.piece_seconds;
-    self->options.idle(most);
+    self->copying += self->options.idle(most);
     double passed = MPI_Wtime() - began;
     if (piece > 0 && passed > instant && passed < most)
         martlet_sim_compute(fmin(piece - fmod(passed, piece), most - passed));
-    catch_up(self, threads);
+    passed = MPI_Wtime() - began;
+    double copied = fmin(self->copying, passed);
+    self->copying -= copied;
+    catch_up(self, threads_besides(self, copied > 0 ? copied / passed : 0));
 }
 
 static void work(compute_device *device)

@@ -14,8 +14,8 @@ typedef struct {
 } model_step;
 
 typedef struct {
-    /* Waits for a message to move, for so many seconds at most. */
-    void (*idle)(double seconds);
+    /* Waits for a message to move, for so many seconds at most. Returns the copying that new ones ask of this rank. */
+    double (*idle)(double seconds);
     double threads;
     double host_watts, accelerator_watts; /* what each adds while it is busy */
     bool host_is_accelerator;             /* the matrix lives there */

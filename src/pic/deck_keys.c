@@ -1,5 +1,6 @@
 /* The deck's sections and their keys. */
 #include "base/arith.h"
+#include "node/machine.h"
 #include "pic/deck_private.h"
 
 /* Keeps every product of a few inputs within single precision. */
@@ -101,7 +102,7 @@ static const script_field window_fields[] = {
 };
 
 static const script_field numerics_fields[] = {
-    {"shape", SCRIPT_CHOICE, offsetof(deck_numerics, shape), CHOICES("linear", "quadratic")},
+    {"shape", SCRIPT_CHOICE, offsetof(deck_numerics, shape), .choices = shape_names},
     {"pusher", SCRIPT_CHOICE, offsetof(deck_numerics, pusher), CHOICES("boris", "higuera-cary")},
     {"smoothing", SCRIPT_INTEGER, offsetof(deck_numerics, smoothing), .least = 0, 4},
     {"clean_every", SCRIPT_INTEGER, offsetof(deck_numerics, clean_every), .least = 0, HUGE_INPUT},

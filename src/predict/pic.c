@@ -28,15 +28,6 @@ typedef struct {
     double started;
 } pic_study;
 
-static martlet_status check_deck(const pic_deck *deck)
-{
-    const char *what = deck->window.line                         ? "a moving window"
-                       : deck->collisions_count > 0              ? "collisions"
-                       : deck->numerics.shape == SHAPE_QUADRATIC ? "quadratic shapes"
-                                                                 : NULL;
-    return what ? MARTLET_FAIL(MARTLET_BAD_INPUT, "the deck has %s, whose cost is not modelled", what) : MARTLET_OK;
-}
-
 static martlet_status find_costs(pic_study *study, int kind)
 {
     const machine_node *node = &study->cluster.machine->kinds[kind];
@@ -44,11 +35,17 @@ static martlet_status find_costs(pic_study *study, int kind)
     double ranks = (double)study->cluster.node_ranks[kind];
     double speed = machine_clock_ratio(cpu);
     double bandwidth = cpu->bandwidth > 0 ? cpu->bandwidth : assumed_core_bandwidth * (double)cpu->cores;
+    int64_t dims = max64(study->deck.dims, 1);
+    int shape = (int)study->deck.numerics.shape;
+    if (node->count > 0 && study->deck.collisions_count > 0 && cpu->collision == 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                            "the node of line %d has no cpu.collision; martlet calibrate measures it", node->line);
     for (const plasma_costs *one = cpu->plasma; one < cpu->plasma + cpu->plasma_count; one++) {
-        if (one->dims != max64(study->deck.dims, 1))
+        if (one->dims != dims || one->shape != shape)
             continue;
         study->costs[kind] = (pic_costs){{one->dims, one->cell / speed, one->particle / speed, one->crossing / speed,
                                           one->measured_cell / speed, one->measured_particle / speed},
+                                         cpu->collision / speed,
                                          (double)cpu->cores / ranks,
                                          bandwidth / ranks,
                                          study->loads};
@@ -56,9 +53,10 @@ static martlet_status find_costs(pic_study *study, int kind)
     }
     if (node->count == 0)
         return MARTLET_OK;
-    return MARTLET_FAIL(MARTLET_BAD_INPUT,
-                        "the node of line %d has no cpu.plasma entry for dims = %d; martlet calibrate measures them",
-                        node->line, (int)max64(study->deck.dims, 1));
+    return MARTLET_FAIL(
+        MARTLET_BAD_INPUT,
+        "the node of line %d has no cpu.plasma entry for dims = %d and shape = \"%s\"; martlet calibrate measures them",
+        node->line, (int)dims, shape_names[shape]);
 }
 
 static const pic_costs *costs_of(const pic_study *study, int rank)
@@ -71,19 +69,19 @@ static martlet_status deal_tiles(pic_study *study)
 {
     int ranks = study->plan.partition.ranks = study->cluster.ranks;
     MARTLET_TRY(MEMORY_NEW(study->plan.partition.first_tile, ranks + 1));
-    const plasma_costs *measure = &costs_of(study, 0)->core;
+    const pic_costs *measure = costs_of(study, 0);
     tile_load whole = workload_sum(study->loads, study->plan.tiling.tile_count);
     double speed = 0;
     for (int rank = 0; rank < ranks; rank++)
-        speed += costs_of(study, rank)->threads / tile_step_seconds(&costs_of(study, rank)->core, &whole);
+        speed += costs_of(study, rank)->threads / pic_step_seconds(costs_of(study, rank), &whole);
     double due = 0;
     int64_t tile = 0;
     for (int rank = 0; rank < ranks; rank++) {
         const pic_costs *costs = costs_of(study, rank);
-        due += costs->threads / tile_step_seconds(&costs->core, &whole) / speed * tile_step_seconds(measure, &whole);
+        due += costs->threads / pic_step_seconds(costs, &whole) / speed * pic_step_seconds(measure, &whole);
         while (tile < study->plan.tiling.tile_count &&
-               (rank + 1 == ranks || tile_step_seconds(measure, &study->loads[tile]) / 2 < due))
-            due -= tile_step_seconds(measure, &study->loads[tile++]);
+               (rank + 1 == ranks || pic_step_seconds(measure, &study->loads[tile]) / 2 < due))
+            due -= pic_step_seconds(measure, &study->loads[tile++]);
         study->plan.partition.first_tile[rank + 1] = tile;
     }
     return MARTLET_OK;
@@ -219,7 +217,9 @@ static martlet_status study_deck(pic_study *study, const pic_deck *deck, predict
 martlet_status predict_pic(const predict_request *request, const pic_deck *deck, int64_t ranks, pic_prediction *answer)
 {
     *answer = (pic_prediction){0};
-    MARTLET_TRY(check_deck(deck));
+    if (deck->window.line)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                            "the deck has a moving window, and the model's plasma stays as it was loaded");
     if (deck->time.steps == 0)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "the deck takes no steps, so there is nothing to predict");
     pic_study *study = NULL;

@@ -68,8 +68,9 @@ SIM_EXPORT int simulation_run_job(const sim_request *request, sim_result *result
 
 /*
  * For a program in memory whose polls are free (`mpi.poll` is 0), between two rounds of them. Waits for a message to
- * move, for so long at most; or not at all if one has moved since the last call.
+ * move, for so long at most; or not at all if one has moved since the last call. Returns how long the messages that
+ * have set out to this rank from within its node since then take to copy.
  */
-SIM_EXPORT void simulation_idle(double seconds);
+SIM_EXPORT double simulation_idle(double seconds);
 
 #endif

@@ -157,6 +157,11 @@ test_like_ranks_fill_the_squarest_grid_equally() {
     record_has '.results[0] | .p == 2 and .q == 3 and .passed and .weighted == false'
 }
 
+test_the_plain_schedule_gives_the_known_answer() {
+    expect 0 on_ranks 6 martlet linpack --n 1000 --nb 24 --grid 2x3 --schedule plain --json record.json
+    record_has '.input.schedule == "plain" and (.results[0] | .passed and (.norm_x / 11.35129736102699 - 1 | fabs) < 1e-9)'
+}
+
 # Whether they measure as unequal depends on the processor, so only the answer is checked.
 test_ranks_with_different_kernels() {
     expect 0 on_ranks 1 env MARTLET_ISA=baseline martlet linpack --n 500 --json record.json : -n 1 martlet linpack

@@ -10,16 +10,20 @@ local function cpu(speed)
     return {
         cores = 2, reference_clock = 2, clock = param("clock", 2.0), bandwidth = 1e15, peak = 1.25 * rate,
         linpack = { { nb = 64, update = rate, panel = rate, solve = rate } },
-        plasma = { { dims = 3, cell = 1e-8 / speed, particle = 2e-9 / speed, measured_particle = 1e-9 / speed } },
+        plasma = { { dims = 3, cell = 1e-8 / speed, particle = 2e-9 / speed, measured_particle = 1e-9 / speed },
+                   { dims = 3, shape = "quadratic", cell = 0, particle = 9e-9 / speed } },
+        collision = 5e-8 / speed,
         power = { w0 = 100, w1 = 10 },
     }
 end
 node { count = param("nodes", 1), memory = "8 GB", cpu = cpu(1) }
 node { count = param("fast", 0), memory = "8 GB", cpu = cpu(3) }
-node { count = param("hybrid", 0), memory = "8 GB", cpu = cpu(1), accelerators = {
+local together = param("together", 0)
+node { count = param("hybrid", 0), memory = "8 GB", dgemm = together > 0 and together or nil, cpu = cpu(1), accelerators = {
     { memory = "8 GB", dgemm = 9e10, host_link = param("host_link", 1e15), power = { idle = 10, busy = 110 } } } }
 network { topology = "fat-tree", radix = 32, bandwidth = param("link", 1e14), hop_latency = param("hop", 1e-9),
           power = { router = 50 } }
+mpi { within_node = { bandwidth = param("copy", 1e10) } }
 END
     cat >deck.lua <<'END'
 local n = param("n", 64)
@@ -28,6 +32,10 @@ time { courant = 0.9, steps = 60 }
 history { every = 6 }
 numerics { clean_every = param("clean", 0), shape = param("shape", "linear") }
 species { name = "electron", charge = -1, mass = 1, density = 1, per_cell = 20, thermal = 0.1 }
+if param("collides", false) then
+    units { wavelength = 1e-6 }
+    collisions { species = "electron", coulomb_log = 10, every = 5 }
+end
 END
 }
 
@@ -49,7 +57,7 @@ test_one_node_runs_at_its_kernels_rate_and_draws_its_models_power() {
     near '.[0].domains.cpu / .[0].seconds' '100 + 2 * 10 * 2' 0.002
     near '.[1].watts' '100 + 2 * 10 + 50' 0.002
     near '.[0].power.cpu | add / length' '.[0].domains.cpu / .[0].seconds' 0.001
-    record_has '.results[0] | .origin == "simulated" and .energy_origin == "modelled" and .setting == "clock=2"'
+    record_has '.results[0] | .origin == "simulated" and .energy_origin == "modelled" and .setting == "clock=2" and .set.clock == "2"'
     expect 0 martlet zplot record.json -o z.svg
 }
 
@@ -81,6 +89,33 @@ test_an_accelerator_adds_its_rate_as_far_as_its_link_allows() {
     record_has '.results[0] | .resident and .gflops > 75 and .gflops < 90'
 }
 
+test_a_node_that_does_not_hide_its_copies_loses_more_as_the_update_shrinks() {
+    predict linpack --n 20000 --nb 512 --set nodes=0 --set hybrid=1 --set host_link=2e9 --set together=0,7e10 --placement streamed
+    near '.[1].losses.transfer' 0.3 0.01
+    record_has '.results | .[0].losses.shrinking < 0.01 and .[1].losses.shrinking > 0.03'
+}
+
+# U has n * n / 2 numbers. The diagonal's owner sends its half of those rows, and as many displaced ones.
+test_the_plain_schedule_waits_for_the_row_swaps_that_the_overlapped_one_hides() {
+    local test=(linpack --n 16000 --nb 64 --grid 2x1 --set nodes=2 --set link=1e14,1e8)
+    predict "${test[@]}" --schedule plain
+    near '.[1].seconds - .[0].seconds' '16000 * 16000 / 2 * 8 / 1e8' 0.1
+    predict "${test[@]}"
+    record_has '.results | .[1].seconds - .[0].seconds < 1'
+}
+
+test_a_message_within_a_node_takes_its_receivers_time() {
+    predict linpack --n 16000 --nb 64 --grid 1x2 --set copy=1e14,1e8
+    near '.[1].seconds - .[0].seconds' '16000 * 16000 / 4 * 8 / 1e8' 0.15
+}
+
+test_idle_policies_can_be_swept() {
+    write_machine
+    sed -i 's/radix = 32/radix = 4/; s/router = 50/router = 0.1, link_active = 2, link_idle = 0.2, low_power_idle = param("sleeps", false)/' machine.lua
+    predict linpack --n 8000 --nb 64 --set nodes=8 --set link=1e10 --set sleeps=false,true
+    record_has '.results | .[1].domains.network < 0.3 * .[0].domains.network and .[1].seconds < 1.01 * .[0].seconds'
+}
+
 test_a_sample_of_panels_agrees_with_all_of_them() {
     local test=(linpack --n 20000 --nb 64 --grid "3x4,12x1" --set nodes=12 --set link=2e8 --set hop=1e-6)
     predict "${test[@]}" --sample all
@@ -97,6 +132,12 @@ test_a_plasma_costs_its_cells_particles_and_rows() {
     near '.[0].seconds / .[1].seconds' 8 0.01
     predict pic deck.lua --set fast=1
     near '.[0].seconds' '262144 * (60 * (1e-8 + 20 * 2e-9) + 10 * 20 * 1e-9) / 8' 0.04
+}
+
+test_quadratic_shapes_and_collisions_have_their_own_costs() {
+    predict pic deck.lua --set shape=quadratic --set collides=false,true
+    near '.[0].seconds' '262144 * 60 * 20 * 9e-9 / 2' 0.005
+    near '.[1].seconds - .[0].seconds' '262144 * 60 / 5 * 20 / 2 * 5e-8 / 2' 0.005
 }
 
 test_a_sample_of_steps_agrees_with_all_of_them() {
@@ -117,7 +158,7 @@ test_what_cannot_be_predicted_is_refused() {
     refused 'will not fit in its memory' machine.lua linpack --n 1000000
     refused 'there is room for 2' machine.lua linpack --grid 2x2
     refused 'no accelerator' machine.lua linpack --placement resident
-    refused 'quadratic shapes, whose cost is not modelled' machine.lua pic deck.lua --set shape=quadratic
+    refused 'has a moving window' machine.lua pic "$EXAMPLES/pic/wakefield/deck.lua"
     refused 'neither machine.lua nor deck.lua has such a param' machine.lua pic deck.lua --set node=2
     refused 'is for Linpack' machine.lua pic deck.lua --nb 8
     refused 'and then linpack or pic DECK' machine.lua pic
@@ -132,14 +173,17 @@ test_the_published_machines_can_be_run() {
 }
 
 test_a_calibration_predicts_and_keeps_an_earlier_file() {
+    write_machine
     echo mine >machine.lua
-    expect 0 on_ranks 2 martlet calibrate -o machine.lua --memory 100kB --threads 1 --json record.json
+    expect 0 on_ranks 2 martlet calibrate -o machine.lua --memory 100kB --threads 1 --devices cpu,delaying:0 --json record.json
+    has machine.lua 'host_link.*-- measured'
     has machine.lua.1 '^mine$'
     has machine.lua 'within_node.*-- measured'
     record_has '.results[0].kinds | length == 1 and .[0].kernel_gflops > 0'
     grep -E '= *(param\(.*)?"?[0-9]' machine.lua | grep -vE -- '^--|-- (measured|assumed|W =)' && fail 'a figure has no origin'
     predict linpack --n 2000 --set nodes=4
     predict pic "$EXAMPLES/pic/landau/deck.lua" --sample 4
+    predict pic deck.lua --set shape=quadratic --set collides=true --sample 4
 }
 
 test_a_report_takes_only_records() {

@@ -35,8 +35,14 @@ test_a_survey_makes_a_page_in_which_names_stay_text() {
     has_lines 0 page '<img|<b>'
 }
 
-test_a_survey_runs_on_every_rank() {
-    expect 0 on_ranks 2 martlet survey --quick --threads 1 --out here
+test_a_survey_runs_on_every_rank_and_names_a_slow_node() {
+    local survey=(survey_on_any_host --quick --threads 1 --out here)
+    expect 1 on_ranks 1 env STAND_IN_HOST=hare "${survey[@]}" : \
+        -n 1 env STAND_IN_HOST=tortoise STAND_IN_SLOWNESS=50 "${survey[@]}"
+    has out '^Slow node: tortoise'
+    has err '1 of 2 nodes are slow'
+    has here/machine.lua 'Gbit/s.*-- measured between two nodes'
+    has here/report.html tortoise
     jq -e '.input.ranks == 2' here/linpack.json here/plasma.json >/dev/null || fail 'a rank was left out'
     has here/survey.log 'PASSED'
 }

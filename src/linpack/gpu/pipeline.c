@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Wide, since L is copied again for each group of columns; and large enough for a GPU's full rate. */
-enum { MOST_ROWS = 2048, MOST_COLUMNS = 8192 };
-
 /* The vendor's multiply may want a copy of its operands. */
 static double elements_for_each_slot(double memory, int64_t element_bytes)
 {
@@ -24,10 +21,10 @@ static void choose_patch(gpu_pipeline *self, double depth)
     int64_t tile = layout_tile(layout);
     double room = elements_for_each_slot(fmin(info->memory, info->largest_allocation), layout->element_bytes);
     int64_t section = lu_blocks_per_section(layout) * layout_block_pitch(layout);
-    int64_t columns = (int64_t)fmin(sqrt(depth * depth + room) - depth, (double)min64(section, MOST_COLUMNS));
+    int64_t columns = (int64_t)fmin(sqrt(depth * depth + room) - depth, (double)min64(section, LU_PATCH_COLUMNS));
     self->most_columns = max64(columns, self->host->storage.widest_strip);
     double rows = (room - depth * (double)self->most_columns) / (depth + (double)self->most_columns);
-    rows = fmin(rows, (double)min64(axis_local_length(&layout->rows) + tile, MOST_ROWS));
+    rows = fmin(rows, (double)min64(axis_local_length(&layout->rows) + tile, LU_PATCH_ROWS));
     self->most_rows = max64((int64_t)rows / tile, 1) * tile;
 }
 

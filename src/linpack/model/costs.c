@@ -71,6 +71,25 @@ static double large_rate(const lu_costs *costs)
            model_job_seconds(lu_update_cost(costs, large_order, large_order, depth));
 }
 
+/*
+ * A node that is slower than the sum of its processors is taken to fail to hide its copies, so it loses more on a small
+ * update. Any shortfall beyond that of copying in and out with nothing hidden slows all its processors alike.
+ */
+static void hold_to(lu_costs *costs, double rate)
+{
+    enum { HALVINGS = 30 };
+    const double in_and_out = 2;
+    double step = in_and_out;
+    for (int i = 0; i < HALVINGS; i++) {
+        costs->exposure += step /= 2;
+        costs->exposure -= large_rate(costs) < rate ? step : 0;
+    }
+    double slowing = fmin(rate / large_rate(costs), 1);
+    costs->host.update *= slowing;
+    for (helper_rates *one = costs->helpers; one < costs->helpers + costs->helper_count; one++)
+        *one = (helper_rates){slowing * one->dgemm, slowing * one->link};
+}
+
 static lu_costs streamed_costs(const machine_node *node, double share, int64_t nb)
 {
     lu_costs costs = cpu_costs(node, share, nb);
@@ -82,10 +101,8 @@ static lu_costs streamed_costs(const machine_node *node, double share, int64_t n
         costs.probed.peak += count * fmax(one->peak, one->dgemm);
         costs.probed.kernel += count * one->dgemm;
     }
-    double slowing = node->dgemm > 0 ? fmin(share * node->dgemm / large_rate(&costs), 1) : 1;
-    costs.host.update *= slowing;
-    for (int i = 0; i < costs.helper_count; i++)
-        costs.helpers[i] = (helper_rates){slowing * costs.helpers[i].dgemm, slowing * costs.helpers[i].link};
+    if (node->dgemm > 0)
+        hold_to(&costs, share * node->dgemm);
     return costs;
 }
 
@@ -117,23 +134,53 @@ bool lu_costs_favour_resident(const machine_node *node, int64_t nb)
 lu_costs lu_costs_of(const machine_node *node, int64_t ranks, int64_t nb, bool is_resident)
 {
     lu_costs costs = (is_resident ? resident_costs : streamed_costs)(node, 1 / (double)ranks, nb);
-    costs.probed.update = costs.helper_count > 0 ? large_rate(&costs) : costs.probed.kernel;
+    costs.probed.update =
+        !is_resident && (costs.helper_count > 0 || node->dgemm > 0) ? large_rate(&costs) : costs.probed.kernel;
     return costs;
 }
 
-/* Each processor is held to the slower of its arithmetic and its data. A link carries C both ways at once. */
+typedef struct {
+    double rows, columns, depth;
+} update_size;
+
+/*
+ * The share of an update that a helper does in a second, while it takes about `share` of the rows. It is sent all of U,
+ * however few those are. Its link carries C both ways at once.
+ */
+static double helper_pace(const lu_costs *costs, const helper_rates *helper, update_size size, double share)
+{
+    double operands = size.rows * ceil(size.columns / LU_PATCH_COLUMNS) + size.columns / share;
+    double copying = sizeof(double) * (size.rows * size.columns + size.depth * operands) / helper->link;
+    double arithmetic = 2 * size.rows * size.columns * size.depth / helper->dgemm;
+    return 1 / (fmax(arithmetic, copying) + costs->exposure * copying);
+}
+
+/* Shares follow paces, and paces follow shares; a few rounds settle both. */
+static double helpers_pace(const lu_costs *costs, update_size size, double host_pace)
+{
+    enum { ROUNDS = 4 };
+    double paces[MACHINE_MOST_ACCELERATORS];
+    double sum = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        double all = host_pace + sum;
+        sum = 0;
+        for (int i = 0; i < costs->helper_count; i++)
+            sum += paces[i] = helper_pace(costs, &costs->helpers[i], size, round > 0 ? paces[i] / all : 1);
+    }
+    return sum;
+}
+
+/* The host is held to the slower of its arithmetic and its memory. */
 model_job lu_update_cost(const lu_costs *costs, double rows, double columns, double depth)
 {
     double flops = 2 * rows * columns * depth;
     if (flops == 0)
         return (model_job){0};
-    double block = sizeof(double) * rows * columns;
-    double operands = sizeof(double) * depth * (rows + columns);
-    double pace = 0;
-    for (const helper_rates *one = costs->helpers; one < costs->helpers + costs->helper_count; one++)
-        pace += 1 / fmax(flops / one->dgemm, (block + operands) / one->link);
+    double bytes = sizeof(double) * (2 * rows * columns + depth * (rows + columns));
+    double host_seconds = fmax(flops / costs->host.update, bytes / costs->bandwidth);
+    double pace = helpers_pace(costs, (update_size){rows, columns, depth}, 1 / host_seconds);
     return (model_job){
-        .host_seconds = fmax(flops / costs->host.update, (2 * block + operands) / costs->bandwidth),
+        .host_seconds = host_seconds,
         .accelerator_seconds = pace > 0 ? 1 / pace : 0,
         .piece_seconds = costs->column_seconds > 0 ? 0 : piece_flops * costs->threads / costs->host.update,
     };

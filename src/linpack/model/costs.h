@@ -18,6 +18,7 @@ typedef struct {
     double column_seconds; /* that each column of a panel takes to launch */
     int helper_count;
     helper_rates helpers[MACHINE_MOST_ACCELERATORS];
+    double exposure; /* how many times its copying a helper loses, beyond what its arithmetic hides */
     lu_rates probed;
 } lu_costs;
 

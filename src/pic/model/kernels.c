@@ -42,8 +42,7 @@ static device_event run_pass(pic_state *state, const pic_pass *pass, range tiles
     double longest = 0;
     for (int64_t i = tiles.begin; i < tiles.end; i++) {
         const tile_load *load = &costs->loads[state->domain->numbers.begin + state->domain->work_order[i]];
-        double seconds =
-            pass->kind == PASS_STEP ? tile_step_seconds(&costs->core, load) : costs->core.cell * load->cells;
+        double seconds = pass->kind == PASS_STEP ? pic_step_seconds(costs, load) : costs->core.cell * load->cells;
         seconds += extras * tile_measuring_seconds(&costs->core, load);
         sum += seconds;
         longest = fmax(longest, seconds);

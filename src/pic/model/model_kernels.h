@@ -8,9 +8,16 @@
 /* One rank's share of its node. */
 typedef struct {
     plasma_costs core;
-    double threads, bandwidth;
+    double collision, threads, bandwidth;
     const tile_load *loads; /* of all tiles */
 } pic_costs;
+
+/* On one core. */
+static inline double pic_step_seconds(const pic_costs *costs, const tile_load *load)
+{
+    return costs->core.cell * load->cells + costs->core.particle * load->particles +
+           costs->core.crossing * load->crossings + costs->collision * load->pairs;
+}
 
 /* A pass counts towards the step of its number. They move no tile, and write no file. */
 extern const pic_kernels pic_model_kernels;

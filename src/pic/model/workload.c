@@ -18,6 +18,19 @@ static martlet_status sample_speed(const pic_deck *deck, const pic_sampler *samp
     return MARTLET_OK;
 }
 
+/* Like particles pair off. Of two species, each particle of the more numerous one gets a partner. */
+static double pairs_in_a_step(const pic_deck *deck, const pic_census *census)
+{
+    double pairs = 0;
+    for (const deck_collisions *one = deck->collisions; one < deck->collisions + deck->collisions_count; one++) {
+        double first = census->species[one->pair[0].index].particles;
+        double second = census->species[one->pair[1].index].particles;
+        if (first > 0 && second > 0)
+            pairs += (one->pair[0].index == one->pair[1].index ? first / 2 : fmax(first, second)) / (double)one->every;
+    }
+    return pairs;
+}
+
 /* Each species' speed is sampled in the first few tiles that hold it. */
 static martlet_status survey_tiles(const pic_deck *deck, const pic_tiling *tiling, const pic_sampler *sampler,
                                    tile_load *loads)
@@ -33,7 +46,7 @@ static martlet_status survey_tiles(const pic_deck *deck, const pic_tiling *tilin
         MARTLET_TRY(census_add_tile(deck, &shape, stride, &census));
         peaks = census.peaks;
         tile_load *load = &loads[number];
-        *load = (tile_load){tile_cells(&shape)};
+        *load = (tile_load){tile_cells(&shape), .pairs = pairs_in_a_step(deck, &census)};
         for (int i = 0; i < deck->species_count; i++) {
             double particles = deck->species[i].frozen ? 0 : census.species[i].particles;
             double here = 0;

@@ -9,6 +9,7 @@ typedef struct {
     double cells, particles;
     double crossings;     /* of cells' faces, in a step */
     double leaving_bytes; /* through each face of the tile, for each of its cells along that axis */
+    double pairs;         /* that collide, in the mean step */
 } tile_load;
 
 /* Loads for the tiling's tiles, in order. Also refuses a step that is too long for the plasma. */
@@ -18,16 +19,12 @@ static inline tile_load workload_sum(const tile_load *loads, int64_t count)
 {
     tile_load sum = {0};
     for (const tile_load *load = loads; load < loads + count; load++)
-        sum = (tile_load){sum.cells + load->cells, sum.particles + load->particles, sum.crossings + load->crossings};
+        sum = (tile_load){sum.cells + load->cells, sum.particles + load->particles, sum.crossings + load->crossings,
+                          .pairs = sum.pairs + load->pairs};
     return sum;
 }
 
 /* On one core. */
-static inline double tile_step_seconds(const plasma_costs *costs, const tile_load *load)
-{
-    return costs->cell * load->cells + costs->particle * load->particles + costs->crossing * load->crossings;
-}
-
 static inline double tile_measuring_seconds(const plasma_costs *costs, const tile_load *load)
 {
     return costs->measured_cell * load->cells + costs->measured_particle * load->particles;

@@ -58,6 +58,7 @@ static void add_cpu(machine_cpu *sum, const machine_cpu *more)
         sum->linpack[i].solve += more->linpack[i].solve;
     }
     double weight = (double)more->cores / (double)sum->cores;
+    sum->collision += weight * (more->collision - sum->collision);
     for (int i = 0; i < sum->plasma_count; i++) {
         plasma_costs *mean = &sum->plasma[i];
         const plasma_costs *one = &more->plasma[i];

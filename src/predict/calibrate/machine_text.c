@@ -35,13 +35,14 @@ static void put_kernels(FILE *out, const machine_cpu *cpu)
     fputs("        },\n", out);
     put(out, "what a step of the plasma code costs one core", "        plasma = {");
     for (const plasma_costs *row = cpu->plasma; row < cpu->plasma + cpu->plasma_count; row++) {
+        put(out, "measured", "            { dims = %d, shape = \"%s\", cell = \"%.4g ns\", particle = \"%.4g ns\",",
+            (int)row->dims, shape_names[row->shape], row->cell * 1e9, row->particle * 1e9);
         put(out, "measured",
-            "            { dims = %d, cell = \"%.4g ns\", particle = \"%.4g ns\", crossing = \"%.4g ns\",",
-            (int)row->dims, row->cell * 1e9, row->particle * 1e9, row->crossing * 1e9);
-        put(out, "measured", "              measured_cell = \"%.4g ns\", measured_particle = \"%.4g ns\" },",
-            row->measured_cell * 1e9, row->measured_particle * 1e9);
+            "              crossing = \"%.4g ns\", measured_cell = \"%.4g ns\", measured_particle = \"%.4g ns\" },",
+            row->crossing * 1e9, row->measured_cell * 1e9, row->measured_particle * 1e9);
     }
     fputs("        },\n", out);
+    put(out, "measured: one pair of particles", "        collision = \"%.4g ns\",", cpu->collision * 1e9);
 }
 
 static void put_power(FILE *out, const node_figures *kind)

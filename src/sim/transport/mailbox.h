@@ -23,6 +23,7 @@ typedef struct {
     sim_transfer *last_ready;
     uint32_t posts;
     uint32_t oldest, newest; /* unexpected messages */
+    float copying;           /* seconds of it that messages from within the node have asked for */
     sim_time lateness;       /* the most that congestion has cost a ready transfer */
     bool is_probing, has_news;
 } mailbox;

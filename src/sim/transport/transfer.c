@@ -132,7 +132,7 @@ void transfer_wait(bool is_probing)
     transfer_progress();
 }
 
-void simulation_idle(double seconds)
+double simulation_idle(double seconds)
 {
     rank_enter("idle");
     mailbox *box = own_mailbox();
@@ -144,7 +144,10 @@ void simulation_idle(double seconds)
         rank_wait();
     transfer_progress();
     running_rank->has_progressed = false;
+    double copying = box->copying;
+    box->copying = 0;
     rank_leave();
+    return copying;
 }
 
 void transfer_poll_in_vain(void)

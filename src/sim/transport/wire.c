@@ -1,6 +1,7 @@
 #include "sim/transport/wire.h"
 
 #include "sim/engine/agenda.h"
+#include "sim/transport/mailbox.h"
 
 static int32_t origin_of(const message_state *message)
 {
@@ -52,6 +53,7 @@ void wire_send(message_state *message, uint32_t departure_number)
         return;
     }
     sim_time copied = agenda_now + wire_lone_sending(origin, origin, trip.bytes);
+    mailboxes[goal_of(message)].copying += (float)time_in_seconds(copied - agenda_now);
     if (departure_number)
         report_left(departure_number, copied);
     report_arrived(trip.ticket, trip.to, copied + time_from_seconds(current_job.mpi.within_node.latency));
