@@ -97,7 +97,7 @@ test_a_node_that_does_not_hide_its_copies_loses_more_as_the_update_shrinks() {
 
 # U has n * n / 2 numbers. The diagonal's owner sends its half of those rows, and as many displaced ones.
 test_the_plain_schedule_waits_for_the_row_swaps_that_the_overlapped_one_hides() {
-    local test=(linpack --n 16000 --nb 64 --grid 2x1 --set nodes=2 --set link=1e14,1e8)
+    local test=(linpack --n 16000 --nb 64 --grid 2x1 --set nodes=2 --set "link=1e14,1e8")
     predict "${test[@]}" --schedule plain
     near '.[1].seconds - .[0].seconds' '16000 * 16000 / 2 * 8 / 1e8' 0.1
     predict "${test[@]}"
