@@ -10,6 +10,7 @@ typedef struct {
     size_t size;
     uint32_t used, most; /* numbers from 1 to `used` have been handed out; 0 stands for none */
     uint32_t first_free;
+    char *mapping; /* that holds `base` */
 } object_pool;
 
 /* Reserves addresses for up to `most` objects, or as many as memory could hold. Halts on failure. */
