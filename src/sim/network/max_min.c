@@ -37,6 +37,7 @@ static void open_flow(max_min *shares, shared_flow *flow)
 void max_min_add(max_min *shares, shared_flow *flow)
 {
     flow->rate = 0;
+    shares->flows++;
     for (uint32_t i = 0; i < flow->length; i++)
         LIST_ADD(shares->links[flow->path[i]].flows, flow);
     open_flow(shares, flow);
@@ -44,6 +45,7 @@ void max_min_add(max_min *shares, shared_flow *flow)
 
 void max_min_remove(max_min *shares, shared_flow *flow)
 {
+    shares->flows--;
     for (uint32_t i = 0; i < flow->length; i++) {
         shared_link *link = &shares->links[flow->path[i]];
         shared_flow **place = link->flows.at;
@@ -58,16 +60,24 @@ void max_min_remove(max_min *shares, shared_flow *flow)
 
 static double fair_share(const shared_link *link)
 {
-    return fmax(link->capacity - link->load, link->capacity * 1e-12) / link->unsettled;
+    double room = link->capacity - link->load;
+    double least = link->capacity * 1e-12;
+    return (room > least ? room : least) / link->unsettled;
 }
 
-/* Positive doubles have the order of their bits. */
-static int64_t share_key(const shared_link *link)
+/* An open flow, by the least share on its path, with that link as the tag. Positive doubles have their bits' order. */
+static heap_entry tightest_link(const max_min *shares, uint32_t open)
 {
-    double share = fair_share(link);
-    int64_t key = 0;
-    memcpy(&key, &share, sizeof key);
-    return key;
+    const shared_flow *flow = shares->open.at[open];
+    heap_entry entry = {.subject = open};
+    double least = INFINITY;
+    for (uint32_t i = 0; i < flow->length; i++) {
+        double share = fair_share(&shares->links[flow->path[i]]);
+        entry.tag = share < least ? flow->path[i] : entry.tag;
+        least = share < least ? share : least;
+    }
+    memcpy(&entry.key, &least, sizeof least);
+    return entry;
 }
 
 static void settle_flows_of(max_min *shares, uint32_t number)
@@ -97,24 +107,22 @@ static void unsettle(max_min *shares, shared_flow *flow)
     }
 }
 
-/* Progressive filling. A link's share only grows, so one that has grown since it was queued is just queued again. */
+/* Progressive filling. Shares only grow, so a flow whose least has grown since it was queued is just queued again. */
 static void fill(max_min *shares)
 {
     for (uint32_t i = 0; i < shares->open.count; i++)
         unsettle(shares, shares->open.at[i]);
-    for (const uint32_t *number = shares->touched.at; number < shares->touched.at + shares->touched.count; number++) {
-        shares->links[*number].level = INFINITY;
-        if (shares->links[*number].unsettled > 0)
-            heap_push(&shares->by_share, (heap_entry){share_key(&shares->links[*number]), .subject = *number});
-    }
+    for (uint32_t i = 0; i < shares->touched.count; i++)
+        shares->links[shares->touched.at[i]].level = INFINITY;
+    for (uint32_t i = 0; i < shares->open.count; i++)
+        heap_push(&shares->by_share, tightest_link(shares, i));
     while (shares->by_share.count > 0) {
         heap_entry least = heap_pop(&shares->by_share);
-        const shared_link *link = &shares->links[least.subject];
-        if (link->unsettled == 0)
+        if (shares->open.at[least.subject]->is_settled)
             continue;
-        least.key = share_key(link);
+        least = tightest_link(shares, least.subject);
         if (least.key <= heap_least(&shares->by_share))
-            settle_flows_of(shares, least.subject);
+            settle_flows_of(shares, least.tag);
         else
             heap_push(&shares->by_share, least);
     }
@@ -125,7 +133,7 @@ static void open_wronged_flows(max_min *shares, uint32_t number)
     const shared_link *link = &shares->links[number];
     double fastest = 0;
     for (uint32_t i = 0; i < link->flows.count; i++)
-        fastest = fmax(fastest, link->flows.at[i]->rate);
+        fastest = link->flows.at[i]->rate > fastest ? link->flows.at[i]->rate : fastest;
     bool has_room = link->load < link->capacity * (1 - tolerance);
     for (uint32_t i = 0; i < link->flows.count; i++) {
         shared_flow *flow = link->flows.at[i];
@@ -145,12 +153,28 @@ static bool widen(max_min *shares)
     return shares->open.count > before;
 }
 
+/* Every flow that any chain of shared links joins to an open one. */
+static void open_all_connected(max_min *shares)
+{
+    for (uint32_t i = 0; i < shares->touched.count; i++) {
+        const flow_list *flows = &shares->links[shares->touched.at[i]].flows;
+        for (uint32_t k = 0; k < flows->count; k++)
+            if (!is_open(shares, flows->at[k]))
+                open_flow(shares, flows->at[k]);
+    }
+}
+
+/* A change can spread for dozens of rounds. Once they have cost half as much as filling all, all are filled. */
 flow_list max_min_repair(max_min *shares)
 {
     widen(shares);
-    do
+    int64_t filled = 0;
+    do {
+        if (filled > shares->flows / 2)
+            open_all_connected(shares);
         fill(shares);
-    while (widen(shares));
+        filled += shares->open.count;
+    } while (widen(shares));
     flow_list changed = shares->open;
     shares->open.count = shares->touched.count = 0;
     shares->repair++;

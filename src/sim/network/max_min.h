@@ -27,7 +27,7 @@ typedef struct {
 /* Starts as zeros, but for the links and their capacities. */
 typedef struct {
     shared_link *links;
-    uint32_t repair;
+    uint32_t flows, repair;
     flow_list open; /* the flows whose rates are to be found */
     LIST_OF(uint32_t) touched;
     min_heap by_share;
