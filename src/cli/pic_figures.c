@@ -54,6 +54,35 @@ typedef struct {
     double *values;
 } picture;
 
+static double picture_coordinate(const picture *image, int axis, int64_t index)
+{
+    return image->first[axis] + (double)index * image->step[axis];
+}
+
+static void write_curve(const picture *image, gnuplot_figure *figure)
+{
+    figure_add_block(figure, "x, and the value");
+    fputs(" with lines linecolor '#1f6fb2'", figure->script);
+    for (int64_t i = 0; i < image->points[0]; i++)
+        fprintf(figure->data, "%.9g %.4g\n", picture_coordinate(image, 0, i), image->values[i]);
+}
+
+/* The coordinates are in the data, since gnuplot makes system calls for each expression at each point. */
+static void write_image(const picture *image, double least, gnuplot_figure *figure)
+{
+    figure_add_block(figure, "the count of columns and each x; then on each line, y and a row of the picture");
+    fputs(" nonuniform matrix with image", figure->script);
+    fprintf(figure->data, "%" PRId64, image->points[0]);
+    for (int64_t i = 0; i < image->points[0]; i++)
+        fprintf(figure->data, " %.9g", picture_coordinate(image, 0, i));
+    for (int64_t row = 0; row < image->points[1]; row++) {
+        fprintf(figure->data, "\n%.9g", picture_coordinate(image, 1, row));
+        for (int64_t i = 0; i < image->points[0]; i++)
+            fprintf(figure->data, " %.4g", fmax(image->values[row * image->points[0] + i], least));
+    }
+    fputc('\n', figure->data);
+}
+
 static void plot_picture(const picture *image, gnuplot_figure *figure)
 {
     double peak = 0;
@@ -74,14 +103,10 @@ static void plot_picture(const picture *image, gnuplot_figure *figure)
                 "at screen 0.8\n"
                 "set cbrange [%g:%g]\n",
                 peak / 1e5, peak);
-    figure_add_block(figure, "a row of the picture on each line");
-    fprintf(figure->script, " matrix using (%.9g + $1 * %.9g):", image->first[0], image->step[0]);
     if (is_curve)
-        fputs("3 with lines linecolor '#1f6fb2'", figure->script);
+        write_curve(image, figure);
     else
-        fprintf(figure->script, "(%.9g + $2 * %.9g):($3 + %g) with image", image->first[1], image->step[1], peak / 1e9);
-    for (int64_t i = 0; i < image->points[0] * image->points[1]; i++)
-        fprintf(figure->data, "%.4g%c", image->values[i], (i + 1) % image->points[0] ? ' ' : '\n');
+        write_image(image, image->is_signed ? -peak : peak / 1e9, figure); /* a logarithm needs more than 0 */
 }
 
 static martlet_status draw_picture(const pic_simulation *simulation, const char *folder, const picture *image)
