@@ -79,6 +79,7 @@ martlet_status launcher_start_mpi(void)
         setenv("OMPI_MCA_ess_singleton_isolated", "1", false);
         setenv("OMPI_MCA_pml", "ob1", false);
         setenv("OMPI_MCA_btl", "self", false);
+        setenv("HWLOC_COMPONENTS", "-opencl,-gl,-cuda,-nvml,-rsmi,-levelzero", false); /* each would start a driver */
     }
     int level = MPI_THREAD_SINGLE;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
