@@ -90,7 +90,7 @@ static void receive_particles(pic_exchange *exchange, int peer)
     link->fields_arrived = true;
 }
 
-/* Returns whether all its messages are done. */
+/* Returns whether all its messages have been started. */
 static bool advance_link(pic_exchange *exchange, int peer)
 {
     compute_device *device = exchange->backend.device;
@@ -99,7 +99,22 @@ static bool advance_link(pic_exchange *exchange, int peer)
         send_both(exchange, peer);
     if (!link->fields_arrived && message_all_complete(&link->requests[RECEIVE_FIELDS], 1))
         receive_particles(exchange, peer);
-    return link->sent && link->fields_arrived && message_all_complete(link->requests, REQUESTS);
+    return link->sent && link->fields_arrived;
+}
+
+/* Any test keeps all messages moving, so links that need no answer are only tested in turn, once none does. */
+static void finish_links(pic_exchange *exchange)
+{
+    compute_device *device = exchange->backend.device;
+    int peers = exchange->domain->peer_count;
+    for (int finished = 0; finished < peers;) {
+        device->ops->work(device);
+        bool all_started = true;
+        for (int peer = finished; peer < peers; peer++)
+            all_started &= advance_link(exchange, peer);
+        while (all_started && finished < peers && message_all_complete(exchange->links[finished].requests, REQUESTS))
+            finished++;
+    }
 }
 
 void exchange_run_pass(pic_exchange *exchange, pic_pass pass)
@@ -117,11 +132,6 @@ void exchange_run_pass(pic_exchange *exchange, pic_pass pass)
     device_wait(device, border_done);
     for (int peer = 0; peer < domain->peer_count; peer++)
         start_link(exchange, &pass, peer);
-    for (int waiting = domain->peer_count; waiting > 0;) {
-        device->ops->work(device);
-        waiting = 0;
-        for (int peer = 0; peer < domain->peer_count; peer++)
-            waiting += !advance_link(exchange, peer);
-    }
+    finish_links(exchange);
     device_wait(device, interior_done);
 }

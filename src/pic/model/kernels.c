@@ -14,23 +14,20 @@ struct pic_state {
     compute_device *device;
     const pic_domain *domain;
     const pic_costs *costs;
+    int64_t (*particle_bytes)[WAYS]; /* for each peer, in every step */
 };
 
 static martlet_status create_state(compute_device *device, pic_problem problem, pic_state **state)
 {
     MARTLET_TRY(MEMORY_NEW(*state, 1));
     **state = (pic_state){device, problem.domain};
-    return MARTLET_OK;
+    return MEMORY_NEW((*state)->particle_bytes, problem.domain->peer_count);
 }
 
 static void destroy_state(pic_state *state)
 {
+    free(state->particle_bytes);
     free(state);
-}
-
-void pic_model_attach(pic_state *state, const pic_costs *costs)
-{
-    state->costs = costs;
 }
 
 /* Sharing the charge and measuring each make half of what a row of the history adds. A tile is one thread's work. */
@@ -72,19 +69,27 @@ static int64_t particle_bytes(const pic_state *state, int peer, parcel_way way)
     return bytes;
 }
 
+void pic_model_attach(pic_state *state, const pic_costs *costs)
+{
+    state->costs = costs;
+    for (int peer = 0; peer < state->domain->peer_count; peer++)
+        for (parcel_way way = 0; way < WAYS; way++)
+            state->particle_bytes[peer][way] = particle_bytes(state, peer, way);
+}
+
 static int64_t outgoing_bytes(pic_state *state, const pic_pass *pass, int peer)
 {
-    return particle_bytes(state, peer, OUTGOING);
+    return state->particle_bytes[peer][OUTGOING];
 }
 
 static int64_t incoming_bytes(pic_state *state, int peer, device_buffer fields)
 {
-    return particle_bytes(state, peer, INCOMING);
+    return state->particle_bytes[peer][INCOMING];
 }
 
 static device_event pack(pic_state *state, const pic_pass *pass, int peer, peer_messages messages, device_order order)
 {
-    double bytes = (double)(state->domain->peers[peer].field_bytes[OUTGOING] + particle_bytes(state, peer, OUTGOING));
+    double bytes = (double)(state->domain->peers[peer].field_bytes[OUTGOING] + state->particle_bytes[peer][OUTGOING]);
     return model_submit(state->device, (model_job){pass->step, 2 * bytes / state->costs->bandwidth}, order);
 }
 
