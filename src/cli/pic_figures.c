@@ -92,6 +92,7 @@ static void plot_picture(const picture *image, gnuplot_figure *figure)
     bool is_curve = image->points[1] == 1;
     fprintf(figure->script, "unset key\nset autoscale fix\nset xlabel '%s'\nset ylabel '%s'\nset cblabel '%s'\n",
             image->labels[0], image->labels[is_curve ? 2 : 1], image->labels[2]);
+    fputs(is_curve ? "" : "set rmargin at screen 0.8\n", figure->script);
     if (is_curve)
         fprintf(figure->script, "set yrange [%g:%g]\n", -1.05 * peak, 1.05 * peak);
     else if (image->is_signed)
@@ -99,8 +100,7 @@ static void plot_picture(const picture *image, gnuplot_figure *figure)
                 -peak, peak);
     else
         fprintf(figure->script,
-                "set palette defined (0 'white', 1 '#9fc9e8', 2 '#1f6fb2', 3 '#0b1f3a')\nset logscale cb\nset rmargin "
-                "at screen 0.8\n"
+                "set palette defined (0 'white', 1 '#9fc9e8', 2 '#1f6fb2', 3 '#0b1f3a')\nset logscale cb\n"
                 "set cbrange [%g:%g]\n",
                 peak / 1e5, peak);
     if (is_curve)
