@@ -185,7 +185,8 @@ static martlet_status run_to_end(void *context)
     double seconds = MPI_Wtime() - loop->started;
     MPI_Allreduce(&seconds, &loop->result->seconds, 1, MPI_DOUBLE, MPI_MAX, comm);
     observe_phase(&loop->observer, PHASE_CHECK);
-    MARTLET_TRY(status);
+    if (status != MARTLET_OK || loop->output.skips_last_row)
+        return status;
 
     MARTLET_TRY(share_charge(simulation));
     MARTLET_TRY(simulation_pass(simulation, (pic_pass){PASS_HOLD, .measure = true, .checksum = true}));

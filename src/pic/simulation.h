@@ -43,6 +43,7 @@ typedef struct {
     /* Before every step, and after the last. It may run passes that hold, and must fail on all ranks or on none. */
     martlet_status (*visit)(void *context, pic_simulation *simulation);
     void *context;
+    bool skips_last_row; /* and the pass that it takes, and the checksum */
 } pic_output;
 
 typedef struct {

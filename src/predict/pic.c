@@ -119,7 +119,8 @@ static martlet_status take_steps(pic_study *study, pic_plan *plan, int rank)
         pic_model_attach(simulation.exchange.state, costs_of(study, rank));
         simulation.shared = SHARE_CHARGE; /* as loading leaves it */
         study->started = fmax(study->started, MPI_Wtime());
-        status = simulation_run(&simulation, (pic_output){ignore_row}, (run_observer){0}, &(pic_result){0});
+        status = simulation_run(&simulation, (pic_output){ignore_row, .skips_last_row = true}, (run_observer){0},
+                                &(pic_result){0});
     }
     simulation_close(&simulation);
     return status;
