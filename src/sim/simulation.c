@@ -144,6 +144,7 @@ static void simulate(void)
         deadlock_report(stuck);
     if (crash_find_silent_overflow())
         halt_on_failure(MARTLET_FAILED);
+    mpi_library_check_end();
     sim_time end = end_of_run();
     chunks_finish(end);
     gather_ranks();

@@ -68,6 +68,26 @@ test_errors() {
     has err 'rank 1 called MPI_Barrier after MPI_Finalize'
 }
 
+test_ranks_that_disagree() {
+    local how message
+    build mpi/disagreements.c
+    while read -r how message; do
+        simulate 1 3 -- ./program "$how" </dev/null
+        has err "$message"
+    done <<'CASES'
+op disagree in an allreduce: .* gave MPI_(SUM|MAX), and this one MPI_(MAX|SUM)
+own-op disagree in a scan: .* an operation of the program's own
+type disagree in a reduce: rank 1 .* gave another datatype
+root rank 0: MPI_Reduce: .* gave the root 2, and this one 0
+all-roots no rank received 6 of its messages
+call rank 1: MPI_Scatter: the ranks disagree in a scatter: rank 0 .* is in a broadcast
+short rank 1: MPI_Bcast: .* sent 4 bytes, and this one's counts ask for 8
+short-later rank 1: MPI_Wait: the ranks disagree in a broadcast: .* sent 4 bytes
+total disagree in an allgather: .* sent 4 bytes, and this one's counts ask for 12
+none no rank received 1 of its messages
+CASES
+}
+
 test_header_is_c89_and_cxx98() {
     echo '#include <mpi.h>' >header.c
     expect 0 martlet cc -std=c89 -pedantic -Wall -Wextra -Werror -c header.c

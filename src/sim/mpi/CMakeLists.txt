@@ -6,4 +6,5 @@ target_sources(martlet_sim PRIVATE
     type_fortran.c type_predefined.c type_query.c collective/all_to_all.c collective/broadcast.c
     collective/collective.c collective/cube.c collective/direct.c collective/gather.c collective/layout.c
     collective/neighbour.c collective/reduce.c collective/reduce_scatter.c collective/scan.c collective/shift.c
-    collective/tree.c window/access.c window/active.c window/create.c window/passive.c window/target.c window/window.c)
+    collective/terms.c collective/tree.c window/access.c window/active.c window/create.c window/passive.c window/target.c
+    window/window.c)

@@ -28,6 +28,11 @@ void mpi_library_close(void)
     heap_close();
 }
 
+void mpi_library_check_end(void)
+{
+    collectives_check_all_received();
+}
+
 bool mpi_library_is_in_use(void)
 {
     return this_process() && !process_is_finalized(this_process());

@@ -8,6 +8,9 @@
 void mpi_library_open(void);
 void mpi_library_close(void);
 
+/* In every process, once all ranks have ended. Halts if they have left a fault behind that no one of them could see. */
+void mpi_library_check_end(void);
+
 /* Whether the running rank has called MPI_Init, but not MPI_Finalize. */
 bool mpi_library_is_in_use(void);
 

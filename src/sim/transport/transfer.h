@@ -23,7 +23,8 @@ typedef struct {
     int32_t label; /* not interpreted: MPI puts the sender's rank in the communicator here */
     int32_t tag;
     int64_t bytes;
-    void *payload; /* NULL if the message carries only its size */
+    uint64_t terms; /* not interpreted: a collective says here how it was called */
+    void *payload;  /* NULL if the message carries only its size */
 } sim_message;
 
 /* A send or a receive. The caller owns it, and keeps it in place until it is finished. */

@@ -44,6 +44,7 @@ static int describe(collective *run, const block_arguments *send, int send_parts
 
 static int plan_allgather(collective *run, const block_arguments *send, const block_arguments *receive)
 {
+    run->terms.call = CALL_ALLGATHER;
     TRY(describe(run, send, 1, receive));
     if (comm_is_inter(run->comm)) {
         collective_add(run, (collective_stage){pairwise, &run->send, &run->receive, .is_remote = true});
@@ -81,6 +82,7 @@ static void add_bruck(collective *run, const block_layout *from)
 
 static int plan_alltoall(collective *run, const block_arguments *send, const block_arguments *receive)
 {
+    run->terms.call = CALL_ALLTOALL;
     TRY(describe(run, send, run->comm->peers->size, receive));
     const block_layout *from = send->buffer == MPI_IN_PLACE ? &run->receive : &run->send;
     collective_algorithm algorithm = choose_alltoall(run);

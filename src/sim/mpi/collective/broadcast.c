@@ -52,6 +52,7 @@ void add_broadcast(collective *run, const block_layout *buffer, int32_t root)
 
 static int plan_barrier(collective *run)
 {
+    run->terms.call = CALL_BARRIER;
     run->team = run->comm->everyone;
     add_barrier(run);
     return MPI_SUCCESS;
@@ -59,7 +60,8 @@ static int plan_barrier(collective *run)
 
 static int plan_bcast(collective *run, void *buffer, int count, MPI_Datatype datatype, int root)
 {
-    TRY(collective_check_root(run, root));
+    run->terms.call = CALL_BCAST;
+    TRY(collective_take_root(run, root));
     if (root == MPI_PROC_NULL)
         return MPI_SUCCESS;
     TRY(layout_even(&run->receive, buffer, count, datatype, 1));

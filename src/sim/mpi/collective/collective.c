@@ -1,5 +1,7 @@
 #include "sim/mpi/collective/collective.h"
 
+#include "sim/engine/halt.h"
+#include "sim/engine/peers.h"
 #include "sim/mpi/heap.h"
 #include "sim/mpi/request.h"
 
@@ -13,10 +15,12 @@ typedef struct {
 } collective_step;
 
 static object_pool steps;
+static int64_t unreceived; /* messages sent from this process, less those received in it */
 
 void collectives_open(void)
 {
     pool_open(&steps, sizeof(collective_step), INT32_MAX);
+    unreceived = 0;
 }
 
 void collectives_close(void)
@@ -24,6 +28,16 @@ void collectives_close(void)
     if (steps.base)
         pool_close(&steps);
     steps = (object_pool){0};
+}
+
+void collectives_check_all_received(void)
+{
+    peers_sum(&unreceived, 1);
+    if (unreceived != 0)
+        halt(MARTLET_FAILED,
+             "the ranks disagreed in a collective, on its root, its counts or whether to call it: no rank received %ld "
+             "of its messages",
+             unreceived);
 }
 
 /* Only what is read before it is planned gets set, to touch little memory. */
@@ -139,15 +153,26 @@ char *collective_scratch(collective *run, int64_t count, mpi_type *type)
     return buffer.base;
 }
 
-int collective_check_root(const collective *run, int root)
+int collective_take_root(collective *run, int root)
 {
-    if (comm_is_inter(run->comm) && (root == MPI_ROOT || root == MPI_PROC_NULL))
+    if (!comm_is_inter(run->comm))
+        run->terms.root = root;
+    else if (root == MPI_ROOT || root == MPI_PROC_NULL)
         return MPI_SUCCESS;
     return expect_rank(root, run->comm->peers->size, MPI_ERR_ROOT);
 }
 
+int collective_take_op(collective *run, MPI_Op op, const mpi_type *type)
+{
+    TRY(op_find(op, type, &run->op));
+    terms_add_op(&run->terms, run->op, type);
+    return MPI_SUCCESS;
+}
+
 bool collective_fits(collective *run, int64_t bytes, int64_t room, int32_t source)
 {
+    if (bytes < room && !run->truncated.bytes)
+        terms_refuse_short(run->terms, bytes, room, source);
     if (bytes > room) {
         run->truncated.bytes = bytes;
         run->truncated.room = room;
@@ -174,6 +199,9 @@ void collective_copy(collective *run, typed_buffer from, typed_buffer into)
 static void land(const collective_step *step, const sim_message *message)
 {
     collective *run = step->run;
+    unreceived--;
+    if (message->terms != run->terms.bits)
+        terms_refuse(run->terms, (collective_terms){.bits = message->terms}, message->label);
     if (!collective_fits(run, message->bytes, portion_bytes(&step->part), message->label) ||
         step->landing == LAND_NOWHERE)
         return;
@@ -208,10 +236,10 @@ static void finish_step(sim_transfer *transfer)
 
 static collective_step *step_create(collective *run, int32_t peer)
 {
-    const rank_set *peers = run->stages[run->at].is_remote ? run->comm->peers : run->team.members;
+    const rank_set *group = run->stages[run->at].is_remote ? run->comm->peers : run->team.members;
     uint32_t number = pool_take(&steps);
     collective_step *step = pool_at(&steps, number);
-    step->transfer = (sim_transfer){finish_step, .pattern = {run->context, set_member(peers, peer), run->tag}};
+    step->transfer = (sim_transfer){finish_step, .pattern = {run->context, set_member(group, peer), run->tag}};
     step->run = run;
     step->number = number;
     return step;
@@ -224,6 +252,8 @@ void post_send(collective *run, int32_t peer, portion part)
         return;
     sim_message *message = message_create(bytes, run->has_data && bytes > 0);
     message->label = run->team.rank;
+    message->terms = run->terms.bits;
+    unreceived++;
     char *packed = part.layout ? message->payload : NULL;
     typed_buffer span;
     for (int32_t done = 0; packed && portion_next(&part, &done, &span); packed += buffer_bytes(&span))

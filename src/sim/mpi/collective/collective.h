@@ -8,7 +8,7 @@
 
 #include "sim/mpi/call.h"
 #include "sim/mpi/collective/layout.h"
-#include "sim/mpi/op.h"
+#include "sim/mpi/collective/terms.h"
 
 typedef struct collective collective;
 typedef struct collective_stage collective_stage;
@@ -36,6 +36,7 @@ struct collective {
     int32_t unfinished; /* messages of this round */
     uint8_t at, stage_count;
     bool has_data;
+    collective_terms terms;
     mpi_op *op;
     mpi_comm *comm;
     struct mpi_request *request; /* NULL if the call blocks */
@@ -50,6 +51,9 @@ struct collective {
 
 void collectives_open(void);
 void collectives_close(void);
+/* When every rank of every process has ended. Halts if some sent what none received, as when each thinks itself root.
+ */
+void collectives_check_all_received(void);
 
 /* Over the local group, for the program's data. */
 collective *collective_open(collective *run, mpi_comm *comm);
@@ -81,8 +85,9 @@ static inline collective_algorithm chosen_algorithm(collective_kind kind)
     return current_job.mpi.algorithms[kind];
 }
 
-/* On an intercommunicator, MPI_ROOT and MPI_PROC_NULL are accepted too. */
-int collective_check_root(const collective *run, int root);
+/* These check an argument, and make it one of the terms. An intercommunicator takes MPI_ROOT and MPI_PROC_NULL too. */
+int collective_take_root(collective *run, int root);
+int collective_take_op(collective *run, MPI_Op op, const mpi_type *type);
 
 /* For algorithms. An empty portion is neither sent nor received, unless it is a signal. */
 void post_send(collective *run, int32_t peer, portion part);
@@ -90,7 +95,7 @@ void post_receive(collective *run, int32_t peer, portion part, landing how);
 void collective_copy(collective *run, typed_buffer from, typed_buffer into);
 /* The time to copy or reduce so many bytes. */
 void collective_charge(int64_t bytes, double rate);
-/* If not, the collective will fail with MPI_ERR_TRUNCATE. */
+/* If they are too many, the collective will fail with MPI_ERR_TRUNCATE. If they are too few, it halts the job. */
 bool collective_fits(collective *run, int64_t bytes, int64_t room, int32_t source);
 
 #endif

@@ -39,7 +39,7 @@ static bool is_root(const collective *run, int root)
 static int describe(collective *run, int root, const block_arguments *all, block_layout *blocks,
                     const block_arguments *one, block_layout *own)
 {
-    TRY(collective_check_root(run, root));
+    TRY(collective_take_root(run, root));
     if (is_root(run, root))
         TRY(layout_describe(blocks, all, run->comm->peers->size));
     if (root >= 0 && !(is_root(run, root) && one->buffer == MPI_IN_PLACE))
@@ -67,6 +67,7 @@ static void add_direct(collective *run, int root, bool is_gather)
 
 static int plan_gather(collective *run, const block_arguments *send, const block_arguments *receive, int root)
 {
+    run->terms.call = CALL_GATHER;
     TRY(describe(run, root, receive, &run->receive, send, &run->send));
     if (takes_tree(run, COLLECTIVE_GATHER, receive))
         add_binomial_gather(run, root);
@@ -77,6 +78,7 @@ static int plan_gather(collective *run, const block_arguments *send, const block
 
 static int plan_scatter(collective *run, const block_arguments *send, const block_arguments *receive, int root)
 {
+    run->terms.call = CALL_SCATTER;
     TRY(describe(run, root, send, &run->send, receive, &run->receive));
     if (takes_tree(run, COLLECTIVE_SCATTER, send))
         add_binomial_scatter(run, root);

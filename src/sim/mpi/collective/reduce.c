@@ -47,7 +47,7 @@ static void add_reduce(collective *run, int32_t root)
 int reduction_describe(collective *run, const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op)
 {
     TRY(layout_even(&run->receive, recvbuf, count, datatype, 1));
-    TRY(op_find(op, run->receive.type, &run->op));
+    TRY(collective_take_op(run, op, run->receive.type));
     if (sendbuf == MPI_IN_PLACE && !comm_is_inter(run->comm))
         return MPI_SUCCESS;
     TRY(buffer_expect_apart(sendbuf, recvbuf, count));
@@ -57,19 +57,21 @@ int reduction_describe(collective *run, const void *sendbuf, void *recvbuf, int 
 static int plan_reduce(collective *run, const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
                        int root)
 {
-    TRY(collective_check_root(run, root));
+    run->terms.call = CALL_REDUCE;
+    TRY(collective_take_root(run, root));
     if (root == MPI_PROC_NULL)
         return MPI_SUCCESS;
     if (root == MPI_ROOT) {
         add_remote_trade(run, NULL, &run->receive, 0);
-        return layout_even(&run->receive, recvbuf, count, datatype, 1);
+        TRY(layout_even(&run->receive, recvbuf, count, datatype, 1));
+        return collective_take_op(run, op, run->receive.type);
     }
     bool is_inter = comm_is_inter(run->comm);
     if (!is_inter && root == run->team.rank) {
         TRY(reduction_describe(run, sendbuf, recvbuf, count, datatype, op));
     } else {
         TRY(layout_even(&run->send, sendbuf, count, datatype, 1));
-        TRY(op_find(op, run->send.type, &run->op));
+        TRY(collective_take_op(run, op, run->send.type));
     }
     add_reduce(run, is_inter ? 0 : root);
     if (is_inter && run->team.rank == 0)
@@ -89,6 +91,7 @@ static void add_reduce_and_broadcast(collective *run, const block_layout *vector
 static int plan_allreduce(collective *run, const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
                           MPI_Op op)
 {
+    run->terms.call = CALL_ALLREDUCE;
     TRY(reduction_describe(run, sendbuf, recvbuf, count, datatype, op));
     typed_buffer vector = layout_block(&run->receive, 0);
     if (run->send.type)

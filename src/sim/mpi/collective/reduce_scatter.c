@@ -51,13 +51,14 @@ static void add_reduce_scatter(collective *run, int64_t total, bool is_in_place)
 
 static int plan(collective *run, block_arguments *input, void *recvbuf, MPI_Op op)
 {
+    run->terms.call = CALL_REDUCE_SCATTER;
     bool is_in_place = input->buffer == MPI_IN_PLACE && !comm_is_inter(run->comm);
     if (is_in_place)
         input->buffer = recvbuf;
     TRY(layout_describe(&run->send, input, run->team.size));
     int own = input->counts ? input->counts[run->team.rank] : input->count;
     TRY(layout_even(&run->receive, recvbuf, own, input->datatype, 1));
-    TRY(op_find(op, run->send.type, &run->op));
+    TRY(collective_take_op(run, op, run->send.type));
     TRY(is_in_place ? MPI_SUCCESS : buffer_expect_apart(input->buffer, recvbuf, own));
     if (run->send.type->size > 0)
         add_reduce_scatter(run, layout_bytes(&run->send) / run->send.type->size, is_in_place);

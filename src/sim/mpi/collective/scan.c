@@ -8,6 +8,7 @@ static void add_scan(collective *run, int32_t first_rank)
 
 static int plan_scan(collective *run, const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op)
 {
+    run->terms.call = CALL_SCAN;
     TRY(comm_expect_intra(run->comm));
     TRY(reduction_describe(run, sendbuf, recvbuf, count, datatype, op));
     if (run->send.type)
@@ -19,6 +20,7 @@ static int plan_scan(collective *run, const void *sendbuf, void *recvbuf, int co
 /* The inputs move up by one rank, and are then scanned. Rank 0 gets nothing, and needs no buffer for it. */
 static int plan_exscan(collective *run, const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op)
 {
+    run->terms.call = CALL_EXSCAN;
     TRY(comm_expect_intra(run->comm));
     if (run->team.rank == 0 && sendbuf != MPI_IN_PLACE)
         TRY(reduction_describe(run, MPI_IN_PLACE, (void *)sendbuf, count, datatype, op));
