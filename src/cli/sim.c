@@ -132,6 +132,7 @@ static martlet_status run_sim(const invocation *call, void *settings)
 {
     if (!call->operand)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "name a machine file; --help shows the usage");
+    setenv("OMP_NUM_THREADS", "1", true); /* what a rank gets, for a program that reads it for itself */
     sim_sweep sweep = {call, settings};
     mpi_peers mpi;
     martlet_status status = sim_peers_over_mpi(call->world, &mpi, &sweep.peers);

@@ -78,7 +78,7 @@ test_ranks_that_disagree() {
 op disagree in an allreduce: .* gave MPI_(SUM|MAX), and this one MPI_(MAX|SUM)
 own-op disagree in a scan: .* an operation of the program's own
 type disagree in a reduce: rank 1 .* gave another datatype
-root rank 0: MPI_Reduce: .* gave the root 2, and this one 0
+root rank 1 waits in MPI_Bcast for a message from rank 2
 all-roots no rank received 6 of its messages
 call rank 1: MPI_Scatter: the ranks disagree in a scatter: rank 0 .* is in a broadcast
 short rank 1: MPI_Bcast: .* sent 4 bytes, and this one's counts ask for 8

@@ -53,11 +53,23 @@ test_cxx() {
 # OpenMP never frees what it keeps for each rank.
 test_openmp() {
     export OMP_NUM_THREADS=4 ASAN_OPTIONS=detect_leaks=0
-    build programs/openmp.c -fopenmp
-    passes 3 -- ./program
+    MARTLET_CC=gcc build programs/openmp.c -fopenmp
     passes 3 -- ./program inside
+    passes 3 -- ./program team
+    passes 3 -- ./program divide
+    simulate 1 3 -- ./program first
+    has err 'calls MPI_Barrier in a parallel region of several threads.*OMP_THREAD_LIMIT=1'
+    OMP_THREAD_LIMIT=1 passes 3 -- ./program first
+    simulate 1 3 -- ./program second
+    has err 'rank 0 calls MPI_Barrier from another thread than its first'
+    simulate 139 3 -- ./program crash
+    has err 'rank 0 crashed \(Segmentation fault\)'
     MARTLET_CC=clang-14 build programs/openmp.c -fopenmp
-    passes 3 -- ./program
+    OMP_THREAD_LIMIT=1 passes 3 -- ./program divide
+    for case in team divide; do
+        simulate 1 3 -- ./program $case
+        has err 'rank 0 asks for 4 threads.*build with GCC'
+    done
     simulate 1 3 -- ./program inside
     has err 'calls MPI_Barrier in a parallel region.*build with GCC'
 }

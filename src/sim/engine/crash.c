@@ -45,6 +45,7 @@ static void describe_frame(const void *address)
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    halt_if_handed_over();
     if (!running_rank || getpid() != crash.process) {
         signal(number, SIG_DFL);
         raise(number);
@@ -83,7 +84,7 @@ bool crash_stop_watching(void)
     if (crash.process)
         sigaltstack(&crash.earlier_stack, NULL);
     crash.process = 0;
-    return crash.first_signal != 0;
+    return crash.first_signal != 0 || halt_was_by_other_thread();
 }
 
 bool crash_find_silent_overflow(void)

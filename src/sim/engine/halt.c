@@ -1,33 +1,70 @@
 #include "sim/engine/halt.h"
 
+#include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static sigjmp_buf way_out;
+static pthread_t simulator_thread;
 static int halted_with;
+static char message[STATUS_MESSAGE_BYTES]; /* a rank's stack may be small */
+static atomic_bool is_halted_by_other, is_handed_over;
 
 int halt_catch(void (*work)(void))
 {
     halted_with = 0;
+    simulator_thread = pthread_self();
     status_set_message("%s", "");
     if (sigsetjmp(way_out, 1) == 0)
         work();
+    else
+        status_set_message("%s", message);
     return halted_with;
 }
 
+bool is_simulator_thread(void)
+{
+    return pthread_equal(pthread_self(), simulator_thread);
+}
+
+static _Noreturn void stand_still(void)
+{
+    for (;;)
+        pause();
+}
+
+/* One thread cannot jump to another's stack. The first of a rank's other threads to halt signals the simulator's. */
 _Noreturn void halt(int exit_status, const char *format, ...)
 {
-    static char message[STATUS_MESSAGE_BYTES]; /* a rank's stack may be small */
+    if (!is_simulator_thread() && atomic_exchange(&is_halted_by_other, true))
+        stand_still();
     va_list arguments;
     va_start(arguments, format);
     // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): misled where a file is built for two targets
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    status_set_message("%s", message);
     halted_with = exit_status % 256 == 0 ? MARTLET_FAILED : exit_status & 255;
-    siglongjmp(way_out, 1);
+    if (is_simulator_thread())
+        siglongjmp(way_out, 1);
+    is_handed_over = true;
+    pthread_kill(simulator_thread, SIGABRT);
+    stand_still();
+}
+
+void halt_if_handed_over(void)
+{
+    if (is_handed_over && is_simulator_thread())
+        siglongjmp(way_out, 1);
+}
+
+bool halt_was_by_other_thread(void)
+{
+    return is_halted_by_other;
 }
 
 void halt_on_failure(martlet_status status)

@@ -122,6 +122,9 @@ static void charge_compute(void)
 void rank_enter(const char *call)
 {
     sim_rank *rank = running_rank;
+    if (!is_simulator_thread())
+        halt(MARTLET_FAILED, "rank %d calls %s from another thread than its first; the level is MPI_THREAD_FUNNELED",
+             rank->index, call);
     if (rank->call_depth++ > 0)
         return;
     rank->call = call;

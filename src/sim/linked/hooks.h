@@ -54,6 +54,9 @@ SIM_EXPORT void martlet_sim_own_descriptor(int descriptor);
 /* 1 for a thread that is started, and -1 for one that is joined. */
 SIM_EXPORT void martlet_sim_count_threads(int change);
 
+/* Halts the job if the program's OpenMP cannot give the running rank a team of so many threads. */
+SIM_EXPORT void martlet_sim_check_team(int threads);
+
 /* The running rank's own, zeroed at first. Every caller asks for the same size. */
 SIM_EXPORT struct hidden_state *martlet_sim_hidden_state(size_t bytes);
 

@@ -1,6 +1,7 @@
 /* Starting and ending, and what a rank may ask about its surroundings. */
 #include "martlet/version.h"
 #include "sim/engine/halt.h"
+#include "sim/linked/hooks.h"
 #include "sim/mpi/annotation.h"
 #include "sim/mpi/call.h"
 #include "sim/mpi/heap.h"
@@ -76,11 +77,10 @@ int MPI_Query_thread(int *provided)
     return MPI_SUCCESS;
 }
 
-/* A rank has only one thread. */
 int MPI_Is_thread_main(int *flag)
 {
-    ENTER();
-    GIVE(flag, true);
+    ENTER_QUERY();
+    GIVE(flag, is_simulator_thread());
     return MPI_SUCCESS;
 }
 
@@ -110,6 +110,8 @@ int MPI_Get_processor_name(char *name, int *resultlen)
 
 double MPI_Wtime(void)
 {
+    if (!is_simulator_thread())
+        return (double)martlet_sim_elapsed() * 1e-9;
     ENTER_ANY_TIME();
     return time_in_seconds(rank_read_clock());
 }

@@ -3,6 +3,7 @@
 #include "sim/engine/ranks.h"
 #include "sim/linked/hooks.h"
 #include "sim/program/libc_state.h"
+#include "sim/program/runtimes.h"
 
 #include <math.h>
 #include <time.h>
@@ -43,7 +44,8 @@ int64_t martlet_sim_calendar_time(void)
 void martlet_sim_sleep(double seconds)
 {
     seconds = fmax(seconds, 0);
-    bool has_threads = !is_rank_thread() || (running_rank->libc && running_rank->libc->threads > 0);
+    bool has_threads =
+        !is_rank_thread() || (running_rank->libc && running_rank->libc->threads > 0) || runtimes_have_team();
     if (has_threads)
         nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
     if (!is_rank_thread())

@@ -5,10 +5,10 @@
 #include "sim/mpi/library.h"
 #include "sim/program/libc_state.h"
 #include "sim/program/modules.h"
+#include "sim/program/runtimes.h"
 #include "sim/program/surroundings.h"
 
 #include <alloca.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,13 +18,12 @@ static struct {
     const char *const *arguments;
     int count;
     pid_t host_process;
-    pthread_t host_thread;
     int failed_rank, failed_status;
 } process;
 
 bool is_rank_thread(void)
 {
-    return pthread_equal(pthread_self(), process.host_thread) && running_rank;
+    return is_simulator_thread() && running_rank;
 }
 
 bool is_rank_itself(void)
@@ -43,7 +42,7 @@ static void catch_exit(int status, void *unused)
 
 void process_prepare(program_main *entry, const char *const *arguments)
 {
-    process = (__typeof__(process)){entry, arguments, .host_process = getpid(), .host_thread = pthread_self()};
+    process = (__typeof__(process)){entry, arguments, .host_process = getpid()};
     while (arguments[process.count])
         process.count++;
     on_exit(catch_exit, NULL);
@@ -97,6 +96,7 @@ static _Noreturn void finish(int status, bool cleans_up)
         note_failure(status & 255);
     if (mpi_library_is_in_use())
         halt(MARTLET_FAILED, "rank %d exited without calling MPI_Finalize", running_rank->index);
+    runtimes_finish();
     if (running_rank->libc) {
         surroundings_drop();
         free_libc(running_rank);

@@ -5,6 +5,7 @@
 #include "sim/engine/rank.h"
 #include "sim/linked/hooks.h"
 #include "sim/program/libc_state.h"
+#include "sim/program/runtimes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +19,6 @@
 static struct {
     char *folder;
     int streams[STANDARD_STREAMS];
-    int (*openmp_level)(void);
 } host;
 
 static void expect(bool holds, const char *what)
@@ -67,9 +67,7 @@ static void check_threads(const libc_state *libc)
     if (libc->threads > 0)
         halt(MARTLET_FAILED, "rank %d has a thread running in %s; a simulated rank must join its threads first",
              rank->index, rank->call);
-    if (host.openmp_level && host.openmp_level() > 0)
-        halt(MARTLET_FAILED, "rank %d calls %s in a parallel region, which LLVM's OpenMP cannot leave; build with GCC",
-             rank->index, rank->call);
+    runtimes_check_can_leave();
 }
 
 static void leave(void)
@@ -137,9 +135,8 @@ void martlet_sim_count_threads(int change)
         watch_rank()->threads += change;
 }
 
-void surroundings_watch_openmp(int (*get_level)(void))
+void surroundings_watch_rank(void)
 {
-    host.openmp_level = get_level;
     watch_rank();
 }
 

@@ -6,8 +6,8 @@ void surroundings_open(void);
 /* Gives the simulator its own back, whichever rank was running. */
 void surroundings_close(void);
 
-/* Halts the job if the running rank ever waits while `get_level`, which is OpenMP's, is above 0. */
-void surroundings_watch_openmp(int (*get_level)(void));
+/* From now on the running rank is checked, each time that it gives way, for threads that would go on without it. */
+void surroundings_watch_rank(void);
 
 /* As the running rank exits. */
 void surroundings_drop(void);

@@ -20,7 +20,7 @@ static void disagree_on_terms(const char *how, bool is_odd)
     if (strcmp(how, "type") == 0)
         MPI_Reduce(data, result, 1, is_odd ? MPI_FLOAT : MPI_INT, MPI_SUM, 0, WORLD);
     if (strcmp(how, "root") == 0)
-        MPI_Reduce(data, result, 1, MPI_INT, MPI_SUM, is_odd ? 2 : 0, WORLD);
+        MPI_Bcast(data, 1, MPI_INT, is_odd ? 2 : 0, WORLD);
     if (strcmp(how, "all-roots") == 0)
         MPI_Bcast(data, 1, MPI_INT, rank_in(WORLD), WORLD);
     if (strcmp(how, "call") == 0 && is_odd)
