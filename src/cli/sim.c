@@ -65,6 +65,7 @@ static martlet_status simulate(const sim_sweep *sweep, int index, sim_point *poi
                        look_seconds,
                        FIRST_LOG_SECONDS};
     point->request.peers = sweep->peers;
+    point->request.shares_compute = sweep->lists.points > 1;
     point->request.observer = (sim_observer){on_progress, .context = &watch};
     if (sweep->given->out) {
         name_folder(sweep, index, folder);
@@ -138,6 +139,7 @@ static martlet_status run_sim(const invocation *call, void *settings)
     martlet_status status = sim_peers_over_mpi(call->world, &mpi, &sweep.peers);
     if (status == MARTLET_OK)
         status = run_sweep(&sweep);
+    simulation_forget_compute();
     setting_lists_close(&sweep.lists, call->script);
     json_decref(sweep.record);
     free(mpi.sends);

@@ -5,7 +5,7 @@ set(kit ${PROJECT_BINARY_DIR}/${MARTLET_PRIVATE_DIR})
 add_library(martlet_sim SHARED
     patterns.c placement.c simulation.c
     engine/agenda.c engine/calendar.c engine/context.cpp engine/crash.c engine/globals.c engine/halt.c engine/peers.c
-    engine/pool.c engine/ranks.c engine/stacks.c engine/stopwatch.c
+    engine/pool.c engine/ranks.c engine/replay.c engine/stacks.c engine/stopwatch.c
     network/dragonfly.c network/fat_tree.c network/flows.c network/injection.c network/manifests.c network/max_min.c
     network/network.c network/packets.c network/topology.c network/torus.c
     power/budget.c power/chunks.c power/idle.c power/nodes.c

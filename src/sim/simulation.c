@@ -6,6 +6,7 @@
 #include "sim/engine/globals.h"
 #include "sim/engine/halt.h"
 #include "sim/engine/ranks.h"
+#include "sim/engine/replay.h"
 #include "sim/mpi/library.h"
 #include "sim/patterns.h"
 #include "sim/power/nodes.h"
@@ -136,6 +137,7 @@ static void simulate(void)
     agenda_open(current_job.nodes, run.tick_shift);
     protocol_open();
     mpi_library_open();
+    replay_open(run.request->shares_compute && current_job.compute_scale > 0);
     ranks_open(process_run, node_is_here);
     crash_watch();
     int32_t stuck = run_ticks();

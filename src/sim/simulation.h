@@ -57,7 +57,8 @@ typedef struct {
     program_main *entry;          /* if the program is in memory already */
     sim_pattern pattern;
     sim_observer observer;
-    sim_peers peers; /* zeros for one process; several need the packet model */
+    sim_peers peers;     /* zeros for one process; several need the packet model */
+    bool shares_compute; /* with the other runs of its sweep: the first is measured, and the rest replay it */
 } sim_request;
 
 /*
@@ -65,6 +66,9 @@ typedef struct {
  * The result holds in the first process alone.
  */
 SIM_EXPORT int simulation_run_job(const sim_request *request, sim_result *result);
+
+/* After the last run that shares its compute. */
+SIM_EXPORT void simulation_forget_compute(void);
 
 /*
  * For a program in memory whose polls are free (`mpi.poll` is 0), between two rounds of them. Waits for a message to

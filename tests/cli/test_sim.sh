@@ -42,6 +42,12 @@ test_a_sweep_runs_a_program_afresh_and_is_drawn() {
     has z.svg '>idle_after=1ms'
 }
 
+test_the_runs_of_a_sweep_have_the_same_compute() {
+    expect 0 martlet sim "${small[@]}" --set router_power=1W,2W --set bandwidth=5GB/s,1GB/s --json record.json -- "$ends" exchange
+    record_has '[.results[].spent.compute] | .[0] > 0 and (unique | length) == 1'
+    record_has '[.results[].seconds] | .[0] == .[2] and .[1] == .[3] and .[1] > .[0]'
+}
+
 test_the_tables_add_up_and_keep_an_earlier_runs() {
     local run=(martlet sim "$EXAMPLES/machines/dragonfly.lua" --set h=1 --set low_power_idle=true --pattern halo
         --bytes 9kB --gap 40us --repeat 3 --out run --chunks links --json record.json) joules

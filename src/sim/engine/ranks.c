@@ -5,6 +5,7 @@
 #include "sim/engine/agenda.h"
 #include "sim/engine/globals.h"
 #include "sim/engine/halt.h"
+#include "sim/engine/replay.h"
 #include "sim/engine/stacks.h"
 #include "sim/engine/stopwatch.h"
 #include "sim/job.h"
@@ -112,7 +113,7 @@ void rank_spend(time_kind kind, sim_time time)
 
 static void charge_compute(void)
 {
-    int64_t nanoseconds = stopwatch_read();
+    int64_t nanoseconds = replay_nanoseconds(running_rank->index, running_rank->call, stopwatch_read());
     if (nanoseconds > SPIN_HOST_NANOSECONDS)
         running_rank->vain_polls -=
             running_rank->vain_polls < POLLS_PER_STEP ? running_rank->vain_polls : POLLS_PER_STEP;
