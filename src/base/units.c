@@ -27,8 +27,7 @@ martlet_status units_parse_number(const char *text, double *value)
     if (rest && *rest == '\0')
         return MARTLET_OK;
     if (rest && *rest == ',')
-        return MARTLET_FAIL(MARTLET_BAD_INPUT,
-                            "\"%.40s\" has a comma; write numbers like 10000 or 16.5, with spaces between them", text);
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" has a comma; write one number, like 10000 or 16.5", text);
     return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a number", text);
 }
 

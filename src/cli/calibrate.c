@@ -193,8 +193,6 @@ static martlet_status calibrate(calibration_run *run)
 {
     const invocation *call = run->call;
     double began = MPI_Wtime();
-    if (call->dry_run)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "a calibration has no plan for --dry-run to show");
     MARTLET_TRY(rank_measure(call, &run->node, &run->engine));
     martlet_status status = call->is_root ? MEMORY_NEW(run->ranks, comm_size(call->world)) : MARTLET_OK;
     if (status == MARTLET_OK && comm_rank(run->node.neighbours) == 0)

@@ -40,8 +40,9 @@ typedef struct {
     const char *examples;
     const command_option *options; /* ends with an empty entry */
     size_t settings_bytes;         /* they start as zeros */
-    bool is_workload;              /* it then takes --devices and --dry-run, and starts MPI even alone */
-    bool uses_accelerators;        /* so --devices may name them */
+    bool is_workload;              /* it then starts MPI even alone */
+    bool has_dry_run;
+    bool uses_accelerators; /* it then takes --devices */
     bool has_many_operands;
     bool takes_program;            /* after -- */
     bool takes_set, takes_machine; /* the second implies the first */

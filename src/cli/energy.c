@@ -129,6 +129,8 @@ static martlet_status report(energy_run *run)
     print_regions(run->reports.regions);
     fflush(stdout);
     energy_note_launcher(run->call, "martlet energy");
+    if (run->trace.file && !run->trace.has_header)
+        command_note(run->call, "The trace has no rows: it holds the counters' readings, and this node has none.");
     if (run->reports.is_whole)
         energy_explain(run->call, &run->total);
     else

@@ -166,6 +166,7 @@ const command linpack_command = {
     .options = linpack_options,
     .settings_bytes = sizeof(linpack_settings),
     .is_workload = true,
+    .has_dry_run = true,
     .uses_accelerators = true,
     .takes_machine = true,
     .run = run_linpack,

@@ -1,6 +1,7 @@
 #include "cli/linpack_options.h"
 
 #include "base/units.h"
+#include "cli/options.h"
 #include "linpack/hpl_dat.h"
 #include "node/message.h"
 
@@ -33,23 +34,19 @@ static martlet_status take_memory(const char *text, void *settings)
 {
     memory_budget *budget = &((linpack_settings *)settings)->memory;
     *budget = (memory_budget){0};
-    return strchr(text, '%') ? units_parse_percentage(text, &budget->share) : units_parse_bytes(text, &budget->bytes);
-}
-
-/* For an option that takes one of three words. */
-static martlet_status take_word(const char *text, const char *const words[3], int *chosen)
-{
-    for (*chosen = 0; *chosen < 3; ++*chosen)
-        if (strcasecmp(text, words[*chosen]) == 0)
-            return MARTLET_OK;
-    return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not %s, %s or %s", text, words[0], words[1], words[2]);
+    if (strchr(text, '%'))
+        return units_parse_percentage(text, &budget->share);
+    MARTLET_TRY(units_parse_bytes(text, &budget->bytes));
+    if (budget->bytes <= 100)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is in bytes; write a share as 80%%, or a size as 80GB", text);
+    return MARTLET_OK;
 }
 
 static martlet_status take_update(const char *text, void *settings)
 {
     linpack_settings *chosen = settings;
     int word = 0;
-    MARTLET_TRY(take_word(text, (const char *[]){cpu_update_name(0), cpu_update_name(1), "auto"}, &word));
+    MARTLET_TRY(options_choose(text, (const char *[]){cpu_update_name(0), cpu_update_name(1), "auto", NULL}, &word));
     chosen->update = word;
     chosen->update_is_forced = chosen->update < UPDATE_KINDS;
     return MARTLET_OK;
@@ -58,7 +55,8 @@ static martlet_status take_update(const char *text, void *settings)
 static martlet_status take_precision(const char *text, void *settings)
 {
     int word = 0;
-    MARTLET_TRY(take_word(text, (const char *[]){precision_name(0), precision_name(1), precision_name(2)}, &word));
+    MARTLET_TRY(
+        options_choose(text, (const char *[]){precision_name(0), precision_name(1), precision_name(2), NULL}, &word));
     ((linpack_settings *)settings)->precision = word;
     return MARTLET_OK;
 }
@@ -66,16 +64,17 @@ static martlet_status take_precision(const char *text, void *settings)
 static martlet_status take_placement(const char *text, void *settings)
 {
     int word = 0;
-    MARTLET_TRY(take_word(text, (const char *[]){placement_name(0), placement_name(1), placement_name(2)}, &word));
+    MARTLET_TRY(
+        options_choose(text, (const char *[]){placement_name(0), placement_name(1), placement_name(2), NULL}, &word));
     ((linpack_settings *)settings)->placement = word;
     return MARTLET_OK;
 }
 
 static martlet_status take_balance(const char *text, void *settings)
 {
-    bool is_equal = ((linpack_settings *)settings)->keeps_equal = strcasecmp(text, "equal") == 0;
-    if (!is_equal && strcasecmp(text, "auto") != 0)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not auto or equal", text);
+    int word = 0;
+    MARTLET_TRY(options_choose(text, (const char *[]){"auto", "equal", NULL}, &word));
+    ((linpack_settings *)settings)->keeps_equal = word;
     return MARTLET_OK;
 }
 

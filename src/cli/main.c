@@ -52,6 +52,8 @@ static int become(char **words)
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
+    if (strcmp(name, "help") == 0 && argc > 2 && catalogue_find(argv[2]))
+        return become((char *[]){argv[2], "--help", NULL});
     if (catalogue_find(name))
         return become(argv + 1);
     if (strcmp(name, "cc") == 0 || strcmp(name, "c++") == 0)
@@ -62,7 +64,7 @@ int main(int argc, char **argv)
         puts("martlet " MARTLET_VERSION);
         return MARTLET_OK;
     }
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_usage(stdout);
         return MARTLET_OK;
     }

@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "base/suggest.h"
 #include "base/units.h"
 #include "cli/catalogue.h"
 #include "node/node.h"
@@ -45,20 +46,29 @@ static martlet_status take_dry_run(const char *text, void *parsed)
     return MARTLET_OK;
 }
 
-martlet_status options_accept_only(const char *text, const char *offered)
+/* Names are the same with or without their hyphens, and in any case. */
+static bool is_same_name(const char *typed, const char *name)
 {
-    if (strcmp(text, offered) != 0)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "this version has no \"%.40s\", only %s", text, offered);
-    return MARTLET_OK;
+    for (;; typed++, name++) {
+        typed += strspn(typed, "-_ ");
+        name += *name == '-';
+        if (strncasecmp(typed, name, 1) != 0 || !*name)
+            return !*name && !*typed;
+    }
+}
+
+martlet_status options_choose(const char *text, const char *const *names, int *choice)
+{
+    suggestion search = {.typed = text};
+    for (*choice = 0; names[*choice]; ++*choice) {
+        if (is_same_name(text, names[*choice]))
+            return MARTLET_OK;
+        suggestion_offer(&search, names[*choice]);
+    }
+    return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot be \"%.40s\"; it must be one of %s", text, search.all);
 }
 
 static martlet_status take_devices(const char *text, void *parsed)
-{
-    (void)parsed;
-    return options_accept_only(text, "cpu");
-}
-
-static martlet_status take_any_devices(const char *text, void *parsed)
 {
     return device_list_parse(text, &((parsed_options *)parsed)->call.devices);
 }
@@ -79,30 +89,24 @@ static martlet_status take_machine(const char *text, void *parsed)
     return MARTLET_OK;
 }
 
-static const command_option cpu_option[] = {
-    {"devices", "cpu", "what does the arithmetic", take_devices},
-    {0},
-};
-
 static const command_option accelerator_options[] = {
-    {"devices", "LIST", "cpu (default), cuda, opencl, one such as cuda:0, several with commas, or all",
-     take_any_devices},
+    {"devices", "LIST", "cpu (default), cuda, opencl, one such as cuda:0, several with commas, or all", take_devices},
     {"device-memory", "SIZE", "use no more than this of each accelerator", take_device_memory},
     {0},
 };
 
-static const command_option workload_options[] = {
+static const command_option dry_run_option[] = {
     {"dry-run", NULL, "print the plan and its memory, and stop", take_dry_run},
     {0},
 };
 
 static const command_option machine_option[] = {
-    {"machine", "FILE", "a machine file, for its power model", take_machine},
+    {"machine", "FILE", "a machine file, whose power model stands in for missing energy counters", take_machine},
     {0},
 };
 
 static const command_option set_option[] = {
-    {"set", "NAME=VALUE", "override one of the file's params; may be repeated", take_set},
+    {"set", "NAME=VALUE", "give a value to a param() of the deck or the machine file; may be repeated", take_set},
     {0},
 };
 
@@ -112,7 +116,7 @@ static const command_option threads_option[] = {
 };
 
 static const command_option common_options[] = {
-    {"json", "FILE", "write the run's record", take_json},
+    {"json", "FILE", "write the inputs and the results as JSON", take_json},
     {"quiet", NULL, "no progress and no notes", take_quiet},
     {"help", NULL, "show this text", take_help, 'h'},
     {0},
@@ -167,6 +171,21 @@ static martlet_status take_operands(parsed_options *parsed)
     return MARTLET_OK;
 }
 
+static martlet_status refuse_option(const parsed_options *parsed, int code)
+{
+    const char *typed = poptBadOption(parsed->context, 0);
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
+    suggestion search = {.typed = name + strspn(name, "-")};
+    for (int i = 0; i < parsed->count; i++)
+        suggestion_offer(&search, parsed->options[i]->name);
+    if (code == POPT_ERROR_BADOPT && search.nearest)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: unknown option; did you mean --%s?", typed, search.nearest);
+    bool may_be_programs = parsed->which->takes_program && !parsed->call.program;
+    return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: %s; --help lists the options%s", typed, poptStrerror(code),
+                        may_be_programs ? ", and a program and its own go after --" : "");
+}
+
 martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings)
 {
     *parsed =
@@ -175,10 +194,10 @@ martlet_status options_parse(parsed_options *parsed, const command *which, int a
         add_options(parsed, machine_option);
     if (which->takes_machine || which->takes_set)
         add_options(parsed, set_option);
-    if (which->is_workload || which->uses_accelerators)
-        add_options(parsed, which->uses_accelerators ? accelerator_options : cpu_option);
-    if (which->is_workload)
-        add_options(parsed, workload_options);
+    if (which->uses_accelerators)
+        add_options(parsed, accelerator_options);
+    if (which->has_dry_run)
+        add_options(parsed, dry_run_option);
     if (!which->takes_no_threads)
         add_options(parsed, threads_option);
     add_options(parsed, common_options);
@@ -191,8 +210,7 @@ martlet_status options_parse(parsed_options *parsed, const command *which, int a
     while ((code = poptGetNextOpt(parsed->context)) > 0)
         MARTLET_TRY(take_option(parsed, code - 1, settings));
     if (code != -1)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: %s; --help lists the options", poptBadOption(parsed->context, 0),
-                            poptStrerror(code));
+        return refuse_option(parsed, code);
     return take_operands(parsed);
 }
 

@@ -27,7 +27,7 @@ martlet_status options_parse(parsed_options *parsed, const command *which, int a
 void options_release(parsed_options *parsed);
 void options_print_help(const parsed_options *parsed, const char *program);
 
-/* For an option that has only one value so far. */
-martlet_status options_accept_only(const char *text, const char *offered);
+/* Finds a word among `names`, which end with NULL. Letter case and hyphens are free. */
+martlet_status options_choose(const char *text, const char *const *names, int *choice);
 
 #endif

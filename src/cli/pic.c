@@ -148,6 +148,7 @@ const command pic_command = {
         },
     .settings_bytes = sizeof(pic_settings),
     .is_workload = true,
+    .has_dry_run = true,
     .uses_accelerators = true,
     .takes_machine = true,
     .before_mpi = openpmd_prepare,

@@ -1,5 +1,6 @@
 #include "cli/predict_options.h"
 
+#include "cli/options.h"
 #include "sim/placement.h"
 
 #include <string.h>
@@ -65,9 +66,9 @@ static martlet_status take_sample(const char *text, void *settings)
 
 static martlet_status take_model(const char *text, void *settings)
 {
-    SETTINGS->uses_packets = strcasecmp(text, "packet") == 0;
-    if (!SETTINGS->uses_packets && strcasecmp(text, "flow") != 0)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not flow or packet", text);
+    int word = 0;
+    MARTLET_TRY(options_choose(text, (const char *[]){"flow", "packet", NULL}, &word));
+    SETTINGS->uses_packets = word;
     return MARTLET_OK;
 }
 

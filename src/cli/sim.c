@@ -77,6 +77,8 @@ static martlet_status simulate(const sim_sweep *sweep, int index, sim_point *poi
     point->wall_seconds = host_seconds() - watch.began;
     if (watch.output.has_set_aside)
         command_note(call, "An earlier run's files in %s are kept, with numbers in their names", folder);
+    if (status == MARTLET_OK && sweep->given->out && sweep->lists.points == 1)
+        command_note(call, "The tables are in %s, and its network.html shows them", folder);
     return message_agree(call->world, status);
 }
 

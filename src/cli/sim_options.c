@@ -1,7 +1,7 @@
 #include "cli/sim_options.h"
 
-#include "base/suggest.h"
 #include "base/units.h"
+#include "cli/options.h"
 #include "node/message.h"
 
 #include <math.h>
@@ -15,31 +15,10 @@ const char *const placement_names[] = {"block", "cyclic", "random", NULL};
 
 #define SETTINGS ((sim_settings *)settings)
 
-/* Names are the same with or without their hyphens, and in any case. */
-static bool is_same_name(const char *typed, const char *name)
-{
-    for (;; typed++, name++) {
-        typed += strspn(typed, "-_ ");
-        name += *name == '-';
-        if (strncasecmp(typed, name, 1) != 0 || !*name)
-            return !*name && !*typed;
-    }
-}
-
-static martlet_status choose(const char *text, const char *const *names, int *choice)
-{
-    suggestion search = {.typed = text};
-    for (*choice = 0; names[*choice]; ++*choice) {
-        if (is_same_name(text, names[*choice]))
-            return MARTLET_OK;
-        suggestion_offer(&search, names[*choice]);
-    }
-    return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot be \"%.40s\"%s", text,
-                        suggestion_phrase(&search, "it must be one of").text);
-}
-
 static martlet_status take_ranks(const char *text, void *settings)
 {
+    if (strcmp(text, "p") == 0)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "write -n where mpirun has -np");
     return units_parse_integer(text, 1, SIM_MOST_RANKS, &SETTINGS->placement.ranks);
 }
 
@@ -51,7 +30,7 @@ static martlet_status take_per_node(const char *text, void *settings)
 static martlet_status take_placement(const char *text, void *settings)
 {
     int choice = 0;
-    if (choose(text, placement_names, &choice) != MARTLET_OK && access(text, F_OK) != 0)
+    if (options_choose(text, placement_names, &choice) != MARTLET_OK && access(text, F_OK) != 0)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.200s\" is not block, cyclic, random or a file", text);
     SETTINGS->placement.kind = (placement_kind)choice;
     SETTINGS->placement.path = text;
@@ -68,13 +47,13 @@ static martlet_status take_seed(const char *text, void *settings)
 
 static martlet_status take_model(const char *text, void *settings)
 {
-    return choose(text, model_names, (int *)&SETTINGS->model);
+    return options_choose(text, model_names, (int *)&SETTINGS->model);
 }
 
 static martlet_status take_compute(const char *text, void *settings)
 {
     int choice = 0;
-    MARTLET_TRY(choose(text, (const char *const[]){"measured", "none", NULL}, &choice));
+    MARTLET_TRY(options_choose(text, (const char *const[]){"measured", "none", NULL}, &choice));
     SETTINGS->leaves_compute_out = choice;
     return MARTLET_OK;
 }
@@ -123,7 +102,7 @@ static martlet_status take_stack(const char *text, void *settings)
 static martlet_status take_pattern(const char *text, void *settings)
 {
     SETTINGS->has_pattern = true;
-    return choose(text, pattern_names, (int *)&SETTINGS->pattern.kind);
+    return options_choose(text, pattern_names, (int *)&SETTINGS->pattern.kind);
 }
 
 static martlet_status take_bytes(const char *text, void *settings)
@@ -155,29 +134,30 @@ static martlet_status take_out(const char *text, void *settings)
 
 static martlet_status take_chunks(const char *text, void *settings)
 {
-    return choose(text, (const char *const[]){"machine", "routers", "links", NULL}, (int *)&SETTINGS->detail);
+    return options_choose(text, (const char *const[]){"machine", "routers", "links", NULL}, (int *)&SETTINGS->detail);
 }
 
 const command_option sim_options[] = {
     {"ranks", "N", "ranks in the job (default: one for each node)", take_ranks, 'n'},
     {"per-node", "N", "ranks on each node (default: as few as will do)", take_per_node},
     {"placement", "HOW", "block (the default), cyclic, random, or a file with each rank's node", take_placement},
-    {"seed", "N", "for the random placement and the random ring", take_seed},
+    {"seed", "N", "the seed of the random placement and the random ring", take_seed},
     {"model", "packet|flow", "follow each packet (the default), or share links among flows", take_model},
     {"compute", "measured|none", "time the program between its calls (the default), or leave that out", take_compute},
     {"compute-scale", "F", "simulated seconds for each second of compute on this host", take_compute_scale},
     {"no-data", NULL, "move no payload, and accept NULL buffers", take_no_data},
     {"algorithm", "C=A", "a collective's algorithm, such as alltoall=bruck; may be repeated", take_algorithm},
-    {"stack", "SIZE", "of each rank (default: 8 MiB, and less above 16384 ranks)", take_stack},
+    {"stack", "SIZE", "the stack of each rank (default: 8 MiB, and less above 16384 ranks)", take_stack},
     {"pattern", "NAME",
-     "in place of a program: bruck, spread, pairwise, halo, allreduce, ping-pong, random-ring, shift", take_pattern},
-    {"bytes", "SIZE", "of the pattern's messages", take_bytes},
+     "in place of a program: an all-to-all (bruck, spread, pairwise), halo, allreduce, ping-pong, random-ring or shift",
+     take_pattern},
+    {"bytes", "SIZE", "the size of the pattern's messages", take_bytes},
     {"repeat", "N", "rounds of the pattern (default: 1)", take_repeat},
-    {"gap", "TIME", "of compute before each round", take_gap},
-    {"distance", "N", "in ranks, of a shift (default: to the next group of a dragonfly, or half the job)",
+    {"gap", "TIME", "compute time before each round", take_gap},
+    {"distance", "N", "how many ranks a shift goes (default: to the next group of a dragonfly, or half the job)",
      take_distance},
     {"out", "DIR", "write tables of ranks, links and power there, and a page that shows them", take_out},
-    {"chunks", "WHOSE", "power in each chunk for the machine (the default), its routers too, or its links too",
+    {"chunks", "DETAIL", "tables of power over time: for the machine (the default), its routers too, or its links too",
      take_chunks},
     {0},
 };

@@ -208,8 +208,6 @@ static void choose_folder(const invocation *call, char folder[32])
 static martlet_status run_survey(const invocation *call, void *settings)
 {
     const survey_settings *given = settings;
-    if (call->dry_run)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "a survey has no plan for --dry-run to show");
     char free_folder[32];
     choose_folder(call, free_folder);
     const char *folder = given->out ? given->out : free_folder;

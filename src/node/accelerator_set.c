@@ -47,6 +47,8 @@ martlet_status device_list_parse(const char *text, device_list *list)
         char entry[64];
         int length = (int)strcspn(text, ",");
         snprintf(entry, sizeof entry, "%.*s", length, text);
+        if (strcasecmp(entry, "gpu") == 0)
+            return MARTLET_FAIL(MARTLET_BAD_INPUT, "write cuda or opencl for the GPUs alone, or all for the CPU too");
         MARTLET_TRY(parse_entry(entry, list));
         text += length;
         if (!*text)

@@ -39,4 +39,23 @@ test_help_and_unknown_commands() {
     has err 'no command "lynpack"'
 }
 
+test_a_slip_on_the_command_line_gets_its_remedy() {
+    local words remedy
+    expect 0 martlet help sim
+    has out '^Usage: martlet sim'
+    while IFS='|' read -r words remedy; do
+        # shellcheck disable=SC2086
+        expect 2 martlet $words </dev/null
+        has err "$remedy"
+    done <<'SLIPS'
+linpack -n 100|did you mean --n\?
+linpack --precison=mixed|did you mean --precision\?
+linpack --precision fp32|must be one of fp64, mixed, mxp
+linpack --memory 80|write a share as 80%
+linpack --devices gpu|write cuda or opencl
+sim machine.lua -np 4 -- ./app|write -n
+energy ./solver -x|a program and its own go after --
+SLIPS
+}
+
 run_tests
