@@ -171,8 +171,8 @@ function redraw() {
   const [first, last] = shownFrames();
   shownKind = element("kind").selectedIndex - 1;
   element("when").textContent = `${prefixed(frameEnds[first], "s")} to ${prefixed(frameEnds[last], "s")}`;
-  [element("least").textContent, element("most").textContent] = [levelText(0), levelText(topLevel)];
   findLevels();
+  [element("least").textContent, element("most").textContent] = [levelText(0), levelText(topLevel)];
   drawCurves();
   drawMap();
 }

@@ -63,7 +63,7 @@ function placeLabels(points, width) {
   });
 }
 
-// Each line has an origin and points {x, y, text, title}. Axes have a name and a unit.
+// Each line has an origin and points {x, y, text, title}. Axes have a name and a unit, and may count whole things.
 function lineChart(width, lines, across, up) {
   const height = 290;
   const points = lines.flatMap(line => line.points);
@@ -71,7 +71,7 @@ function lineChart(width, lines, across, up) {
   const y = scale(points.map(point => point.y), height - 38, 22, 42);
   const trace = line => line.points.map(point => `${x.at(point.x)},${y.at(point.y)}`).join(" ");
   return svg("svg", {width, height, role: "img", "aria-label": `${up.name} against ${across.name}`},
-    x.ticks.map(tick => [svg("path", {class: "rule", d: `M${x.at(tick)} 22V${height - 38}`}),
+    x.ticks.filter(tick => !across.isWhole || Number.isInteger(tick)).map(tick => [svg("path", {class: "rule", d: `M${x.at(tick)} 22V${height - 38}`}),
                          label(x.at(tick), height - 23, quantity(tick, across.unit))]),
     y.ticks.map(tick => [svg("path", {class: "rule", d: `M62 ${y.at(tick)}H${width - 14}`}),
                          label(56, y.at(tick) + 4, quantity(tick, up.unit), "end")]),

@@ -28,9 +28,10 @@ function describeRun(file, {command, input}, result) {
   const ghz = result.requested_ghz ?? result.ghz;
   const cores = result.cores ?? work.cores;
   const size = origin === "simulated" && result.nodes ? count(result.nodes, "node") : known(cores) ? count(cores, "core") : "";
+  const swept = result.set && Object.entries(result.set).map(([name, value]) => `${name}=${value}`).join(" ");
   return {...result, ...work, file, origin, cores, size, ghz,
           energyOrigin: origin === "measured" && result.energy_origin === "modelled" ? "modelled" : origin,
-          setting: String(result.setting ?? [size, known(ghz) ? `${ghz.toFixed(2)} GHz` : ""].join(" ").trim())};
+          setting: String(swept || (result.setting ?? [size, known(ghz) ? `${ghz.toFixed(2)} GHz` : ""].join(" ").trim()))};
 }
 
 const runs = files.filter(({record}) => !["calibrate", "devices"].includes(record.command)).flatMap(({file, record}) =>
@@ -95,7 +96,7 @@ function scaling(like) {
         text: i + 1 < all.length || run.origin === "measured" ? "" : line.every(other => other.work === run.work) ? "fixed size" : "growing size"})),
   }));
   return figure(like[0].name, like.map(run => run.origin), "The best rate at each count of cores.",
-    width => lineChart(width, lines, {name: "Cores", unit: ""}, {name: `Performance, ${like[0].unit}`, unit: ""}));
+    width => lineChart(width, lines, {name: "Cores", unit: "", isWhole: true}, {name: `Performance, ${like[0].unit}`, unit: ""}));
 }
 
 function powerOverTime(run) {
