@@ -12,6 +12,22 @@ martlet_status script_blame(const lua_script *script, int line, const char *key)
                         key ? text_line_of_key(script->source.text, line, key) : line, martlet_message());
 }
 
+/* Nil if the section has none. */
+static void push_answer(lua_State *lua, const script_section *section, const void *target)
+{
+    script_named_value values[SCRIPT_MOST_VALUES] = {0};
+    if (!section->answer) {
+        lua_pushnil(lua);
+        return;
+    }
+    section->answer(target, values);
+    lua_newtable(lua);
+    for (int i = 0; i < SCRIPT_MOST_VALUES && values[i].name; i++) {
+        lua_pushnumber(lua, values[i].value);
+        lua_setfield(lua, -2, values[i].name);
+    }
+}
+
 /* The closure's values are the section's index and the line of its last call. */
 static martlet_status read_section(lua_State *lua)
 {
@@ -27,12 +43,14 @@ static martlet_status read_section(lua_State *lua)
     lua_replace(lua, lua_upvalueindex(2));
     void *target = NULL;
     if (script->is_replica) { /* it reads only to register the same functions under the same numbers */
-        target = lua_newuserdatauv(lua, section->bytes, 0);
+        target = memset(lua_newuserdatauv(lua, section->bytes, 0), 0, section->bytes);
         lua_insert(lua, 1);
     } else if (section->begin(script->context, line, &target) != MARTLET_OK) {
         return script_blame(script, line, NULL);
     }
-    return fields_read(lua, section, line, target);
+    MARTLET_TRY(fields_read(lua, section, line, target));
+    push_answer(lua, section, target);
+    return MARTLET_OK;
 }
 
 static int call_section(lua_State *lua)
@@ -42,7 +60,7 @@ static int call_section(lua_State *lua)
         return luaL_error(lua, "a profile cannot call a section");
     if (!*script->refusal && read_section(lua) != MARTLET_OK)
         snprintf(script->refusal, sizeof script->refusal, "%s", martlet_message());
-    return *script->refusal ? luaL_error(lua, "refused") : 0;
+    return *script->refusal ? luaL_error(lua, "refused") : 1;
 }
 
 static int furnish(lua_State *lua)

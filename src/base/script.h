@@ -70,6 +70,13 @@ typedef struct script_field { // NOLINT(clang-analyzer-optin.performance.Padding
     int longest; /* of a list of numbers; three if 0 */
 } script_field;
 
+enum { SCRIPT_MOST_VALUES = 24 };
+
+typedef struct {
+    const char *name; /* NULL after the last */
+    double value;
+} script_named_value;
+
 /* A list of sections ends with an empty one. */
 typedef struct {
     const char *name;
@@ -78,6 +85,8 @@ typedef struct {
     bool repeats;
     /* Gives the struct to fill for a call at this line, with its defaults in place. */
     martlet_status (*begin)(void *context, int line, void **target);
+    /* If not NULL, the call returns a table to the file, of the values that this makes from the filled struct. */
+    void (*answer)(const void *target, script_named_value values[SCRIPT_MOST_VALUES]);
 } script_section;
 
 typedef struct {

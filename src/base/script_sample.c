@@ -23,6 +23,8 @@ static const char *take_results(lua_State *lua, int width, double *values)
             lua_rawgeti(lua, 1, i + 1);
         lua_remove(lua, 1);
     }
+    if (lua_gettop(lua) == 0)
+        return "not returned by its function";
     for (int i = 0; i < width; i++) {
         if (lua_gettop(lua) != width || lua_type(lua, i + 1) != LUA_TNUMBER)
             return width == 1 ? "not one number" : "not three numbers";

@@ -79,6 +79,8 @@ static const unit_name energies[] = {
     {"J", 1},           {"joule", 1}, {"joules", 1},        {"Ws", 1},          {"kJ", 1e3},  {"MJ", 1e6, true},
     {"mJ", 1e-3, true}, {"uJ", 1e-6}, {"\u00b5J", 1e-6},    {"\u03bcJ", 1e-6},  {"nJ", 1e-9}, {"Wh", 3600},
     {"kWh", 3.6e6},     {"GJ", 1e9},  {"MWh", 3.6e9, true}, {"mWh", 3.6, true}, {0}};
+static const unit_name lengths[] = {{"m", 1},          {"cm", 1e-2},      {"mm", 1e-3}, {"um", 1e-6},
+                                    {"\u00b5m", 1e-6}, {"\u03bcm", 1e-6}, {"nm", 1e-9}, {0}};
 static const unit_name flop_rates[] = {{"FLOP/s", 1}, {"FLOPS", 1}, {"F/s", 1}, {0}};
 
 double units_scale(const char *unit, quantity_kind kind)
@@ -98,6 +100,8 @@ double units_scale(const char *unit, quantity_kind kind)
         return look_up(unit, powers);
     case QUANTITY_JOULES:
         return look_up(unit, energies);
+    case QUANTITY_METRES:
+        return look_up(unit, lengths);
     default:
         return look_up_large(unit, flop_rates, false);
     }
@@ -105,6 +109,6 @@ double units_scale(const char *unit, quantity_kind kind)
 
 const char *units_symbol(quantity_kind kind)
 {
-    static const char *const symbols[] = {"B", "B/s", "s", "GHz", "W", "J", "FLOP/s"};
+    static const char *const symbols[] = {"B", "B/s", "s", "GHz", "W", "J", "m", "FLOP/s"};
     return symbols[kind];
 }

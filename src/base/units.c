@@ -66,6 +66,7 @@ martlet_status units_parse_quantity(const char *text, quantity_kind kind, double
         [QUANTITY_GHZ] = "a clock such as 2.4 GHz",
         [QUANTITY_WATTS] = "a power such as 17.8 W",
         [QUANTITY_JOULES] = "an energy such as 3.6 kJ",
+        [QUANTITY_METRES] = "a length such as 800 nm",
         [QUANTITY_FLOPS] = "a rate such as 4.9 TFLOP/s",
     };
     const char *unit = split_number(text, value);

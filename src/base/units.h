@@ -25,6 +25,7 @@ typedef enum {
     QUANTITY_GHZ,
     QUANTITY_WATTS,
     QUANTITY_JOULES,
+    QUANTITY_METRES,
     QUANTITY_FLOPS,
 } quantity_kind;
 

@@ -6,6 +6,7 @@
 #include "cli/rank_summary.h"
 #include "energy/reading_json.h"
 #include "node/message.h"
+#include "pic/si.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -49,6 +50,16 @@ static void print_grid(const pic_plan *plan)
            deck->time.dt, deck->time.courant, plasma_frequency_step(plan));
 }
 
+/* So that a slip of a million, as in wavelength = 0.8, is seen. */
+static void print_units(const pic_deck *deck)
+{
+    double frequency = deck->units.frequency;
+    if (deck->units.line)
+        printf("Units    : a length of 1 is %s, a time of 1 is %.4g s, and a density of 1 is %.4g per m^3\n",
+               units_format_prefixed(SI_LIGHT / frequency, 4, "m").text, 1 / frequency,
+               SI_PERMITTIVITY * SI_MASS * pow(frequency / SI_CHARGE, 2));
+}
+
 static void print_walls(const pic_deck *deck)
 {
     for (int face = 0; face < FACES; face++)
@@ -71,6 +82,9 @@ static void print_species(const invocation *call, const pic_plan *plan, int inde
         printf("cell size / Debye length = %.3g\n", coarseness);
     else
         printf("no Debye length\n");
+    if (plan->peaks.density[index] == 0 && !plan->deck->window.line)
+        command_note(call, "Warning: the density of %s is 0 wherever it was sampled, so it may have no particles.",
+                     species->name);
     if (coarseness > coarse_cell)
         command_note(call, "Warning: a cell is %.3g Debye lengths of %s, which the grid may heat; watch energy_total.",
                      coarseness, species->name);
@@ -79,6 +93,7 @@ static void print_species(const invocation *call, const pic_plan *plan, int inde
 void pic_print_plan(const invocation *call, const pic_plan *plan, const compute_node *node, memory_estimate memory)
 {
     print_grid(plan);
+    print_units(plan->deck);
     print_walls(plan->deck);
     for (int i = 0; i < plan->deck->species_count; i++)
         print_species(call, plan, i);

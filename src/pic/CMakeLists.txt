@@ -1,7 +1,8 @@
 # The schedule knows no device and no file, and is built without OpenMP.
 add_library(martlet_pic STATIC
-    balance.c census.c deck.c deck_keys.c deck_output.c deck_rules.c deck_walls.c domain.c exchange.c fourier.c gauss.c
-    lasers.c momenta.c partition.c pencils.c plan.c quiet_start.c rulebook.c sampler.c simulation.c start.c tiling.c upkeep.c)
+    balance.c census.c deck.c deck_keys.c deck_output.c deck_rules.c deck_units.c deck_walls.c domain.c exchange.c fourier.c
+    gauss.c lasers.c momenta.c partition.c pencils.c plan.c quiet_start.c rulebook.c sampler.c simulation.c start.c
+    tiling.c upkeep.c)
 target_include_directories(martlet_pic PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(martlet_pic PUBLIC martlet_node PRIVATE PkgConfig::KISSFFT)
 

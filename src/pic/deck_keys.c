@@ -111,7 +111,8 @@ static const script_field numerics_fields[] = {
 };
 
 static const script_field units_fields[] = {
-    {"wavelength", SCRIPT_NUMBER, offsetof(deck_units, wavelength), .least = 1e-15, 1e15},
+    {"wavelength", SCRIPT_QUANTITY, offsetof(deck_units, wavelength), .least = 1e-15, 1e15,
+     .quantity = QUANTITY_METRES},
     {"density", SCRIPT_NUMBER, offsetof(deck_units, density), .least = 1e-15, 1e45},
     {"frequency", SCRIPT_NUMBER, offsetof(deck_units, frequency), .least = 1e-6, 1e24},
     {0},
@@ -253,7 +254,7 @@ const script_section deck_section_list[] = {
     SECTION(laser, true),
     SECTION(window, false),
     SECTION(numerics, false),
-    SECTION(units, false),
+    {"units", units_fields, sizeof(deck_units), false, begin_units, deck_si_factors},
     SECTION(collisions, true),
     SECTION(history, false),
     SECTION(probe, true),

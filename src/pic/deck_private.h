@@ -9,8 +9,12 @@
 extern const script_section deck_section_list[];
 
 martlet_status deck_complete_plasma(pic_deck *deck);
+martlet_status deck_complete_units(pic_deck *deck);
 martlet_status deck_complete_walls(pic_deck *deck);
 martlet_status deck_complete_output(pic_deck *deck);
+
+/* What units { ... } returns: the size of each common unit, in those of the deck. */
+void deck_si_factors(const void *units, script_named_value values[SCRIPT_MOST_VALUES]);
 
 martlet_status deck_find_species(const pic_deck *deck, const char *section, int line, const char *key,
                                  species_choice *choice);

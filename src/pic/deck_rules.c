@@ -1,13 +1,12 @@
 /* The grid, the time and the plasma. */
 #include "base/suggest.h"
 #include "pic/deck_private.h"
-#include "pic/si.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static const double default_courant = 0.95, default_wavelength = 1e-6, most_cells = 1e15, most_steps = 1e12;
+static const double default_courant = 0.95, most_cells = 1e15, most_steps = 1e12;
 
 static martlet_status complete_grid(pic_deck *deck)
 {
@@ -127,18 +126,6 @@ martlet_status deck_find_species(const pic_deck *deck, const char *section, int 
                          suggestion_phrase(&search, "the species are").text);
 }
 
-static martlet_status complete_units(pic_deck *deck)
-{
-    deck_units *units = &deck->units;
-    if (units->line && (units->wavelength > 0) + (units->density > 0) + (units->frequency > 0) != 1)
-        return REFUSE(*units, NULL, "units: give one of wavelength (m), density (1/m^3) and frequency (rad/s)");
-    if (units->density > 0)
-        units->frequency = SI_CHARGE * sqrt(units->density / (SI_PERMITTIVITY * SI_MASS));
-    if (units->frequency == 0)
-        units->frequency = 2 * M_PI * SI_LIGHT / (units->line ? units->wavelength : default_wavelength);
-    return MARTLET_OK;
-}
-
 static martlet_status complete_collisions(pic_deck *deck, deck_collisions *collisions)
 {
     species_choice *pair = collisions->pair;
@@ -194,7 +181,7 @@ martlet_status deck_complete_plasma(pic_deck *deck)
     MARTLET_TRY(complete_time(deck));
     for (int i = 0; i < deck->species_count; i++)
         MARTLET_TRY(complete_species(deck, i));
-    MARTLET_TRY(complete_units(deck));
+    MARTLET_TRY(deck_complete_units(deck));
     for (int i = 0; i < deck->collisions_count; i++)
         MARTLET_TRY(complete_collisions(deck, &deck->collisions[i]));
     return MARTLET_OK;

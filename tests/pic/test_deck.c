@@ -73,7 +73,7 @@ TEST(unphysical_values_are_refused)
          "deck.lua:4: the density of e is negative, -1, at (1, 2, 0)"},
         {BASE SPECIES "density = function(x) return math.sqrt(-x) end }",
          "deck.lua:3: the density is NaN at (1, 2, 0)"},
-        {BASE SPECIES "density = function(x) end }", "the density is not one number"},
+        {BASE SPECIES "density = function(x) end }", "the density is not returned by its function"},
         {BASE SPECIES "density = 1, thermal = 1, temperature = 1 }", "not both"},
         {BASE SPECIES "density = 1, thermal = 1, load = 'quiet' }", "a quiet load needs at least 4 a cell"},
         {BASE SPECIES "density = 1, positions = 'e' }", "not an earlier species"},
@@ -200,6 +200,23 @@ TEST(walls_lasers_collisions_and_output_that_cannot_work_are_refused)
     assert_all_refused(cases, COUNT_OF(cases));
 }
 
+/* Light of 800 nm has a period of 2.66851 fs, a critical density of 1.74196e21 per cm^3, and a0 = 1 at 4.01337 TV/m. */
+TEST(units_gives_the_deck_its_si_factors)
+{
+    const char *const quantities[] = {"800 * si.nm / 2 / math.pi", "2.66851 * si.fs / 2 / math.pi",
+                                      "1.74196e21 * si.per_cm3",   "510.999 * si.keV",
+                                      "4.01337e12 * si.V_per_m",   "13387.2 * si.tesla"};
+    for (int i = 0; i < COUNT_OF(quantities); i++) {
+        char text[400];
+        snprintf(text, sizeof text, BASE "local si = units { wavelength = '0.8 um' }\n" SPECIES "density = %s }",
+                 quantities[i]);
+        pic_deck *deck = NULL;
+        assert_int_equal(read_deck(text, NULL, &deck), MARTLET_OK);
+        assert_float_equal(deck->species->density.values[0], 1, 1e-5);
+        deck_close(deck);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest decks[] = {
@@ -211,6 +228,7 @@ int main(void)
         cmocka_unit_test(a_key_may_be_left_out_on_purpose),
         cmocka_unit_test(pairs_has_the_same_order_in_every_process),
         cmocka_unit_test(what_a_deck_leaves_out_is_worked_out),
+        cmocka_unit_test(units_gives_the_deck_its_si_factors),
     };
     return cmocka_run_group_tests(decks, NULL, NULL);
 }
