@@ -121,13 +121,19 @@ static martlet_status draw_picture(const pic_simulation *simulation, const char 
     return figure_finish(&figure);
 }
 
-static int chosen_component(const pic_simulation *simulation)
+/* Unless the deck names one. A series has all that are not zero, as the strongest changes from frame to frame. */
+static bool is_drawn(const pic_simulation *simulation, int component)
 {
+    const deck_figures *figures = &simulation->plan->deck->figures;
     const double *energies = simulation->measures.sums + SUM_FIELD_ENERGY;
+    if (figures->component >= 0)
+        return component == figures->component;
+    if (figures->every > 0)
+        return energies[component] > 0;
     int strongest = 0;
     for (int i = 1; i < FIELD_COMPONENTS; i++)
         strongest = energies[i] > energies[strongest] ? i : strongest;
-    return simulation->plan->deck->figures.component >= 0 ? simulation->plan->deck->figures.component : strongest;
+    return component == strongest;
 }
 
 /* The middle plane in z, at every so many nodes. */
@@ -145,11 +151,10 @@ static void slice_field(mesh_reader *reader, int component, const int64_t skip[2
                (int)(image->points[0] * image->points[1]), MPI_DOUBLE, MPI_SUM, 0, comm);
 }
 
-static martlet_status draw_field(pic_simulation *simulation, const char *folder)
+static martlet_status draw_field(pic_simulation *simulation, const char *folder, int component)
 {
     const pic_deck *deck = simulation->plan->deck;
     MPI_Comm comm = simulation->plan->comm;
-    int component = chosen_component(simulation);
     picture image = {field_names[component], {"x (c/ω)", "y (c/ω)", field_names[component]}, .is_signed = true};
     int64_t skip[] = {ceil_div(deck->cells[0], deck->dims == 1 ? MOST_POINTS : MOST_COLUMNS),
                       ceil_div(deck->cells[1], MOST_ROWS)};
@@ -200,7 +205,9 @@ static martlet_status draw_phase_space(const pic_simulation *simulation, const c
 martlet_status pic_draw_step(pic_simulation *simulation, const char *folder)
 {
     const pic_deck *deck = simulation->plan->deck;
-    MARTLET_TRY(draw_field(simulation, folder));
+    for (int component = 0; component < FIELD_COMPONENTS; component++)
+        if (is_drawn(simulation, component))
+            MARTLET_TRY(draw_field(simulation, folder, component));
     for (int i = 0; i < deck->species_count; i++)
         if (!deck->species[i].frozen)
             MARTLET_TRY(draw_phase_space(simulation, folder, i));
