@@ -1,6 +1,7 @@
 /*
- * The formulas of a particle's step. Whoever includes this defines `real` (a float, or a vector of them), real_sqrt and
- * PHYSICS (how to declare a function), so every kind of processor runs the same physics. `dims` is a constant.
+ * The formulas of a particle's step. Whoever includes this defines `real` (a float, or a vector of them), `truth` (what
+ * comparing two gives), real_sqrt, real_abs, real_select and PHYSICS (how to declare a function), so every kind of
+ * processor runs the same physics. `dims` is a constant.
  */
 #ifndef MARTLET_PIC_PHYSICS_H
 #define MARTLET_PIC_PHYSICS_H
@@ -72,6 +73,30 @@ PHYSICS void rotate(real *u, const real *b, float factor, int by_mean)
     u[0] += scale * (w[1] * t[2] - w[2] * t[1]);
     u[1] += scale * (w[2] * t[0] - w[0] * t[2]);
     u[2] += scale * (w[0] * t[1] - w[1] * t[0]);
+}
+
+/*
+ * What is left of a move after its relay point, which lies on each face that the particle has crossed. Along the other
+ * axes it is as far as the particle had come by then, so a move across one face keeps its straight line; across more,
+ * it is a zigzag (Umeda's). `rest` starts as how far beyond its cell the move ends, on each axis in use.
+ */
+PHYSICS void rest_after_relay(int dims, const truth *crossed, const real *move, real *rest)
+{
+    real none = {0};
+    real beyond_faces = real_abs(rest[0]);
+    real across_faces = 1e-3F + real_select(crossed[0], real_abs(move[0]), none); /* one that stays has no rest */
+    if (dims > 1) {
+        beyond_faces += real_abs(rest[1]);
+        across_faces += real_select(crossed[1], real_abs(move[1]), none);
+    }
+    if (dims > 2) {
+        beyond_faces += real_abs(rest[2]);
+        across_faces += real_select(crossed[2], real_abs(move[2]), none);
+    }
+    real late = beyond_faces / across_faces;
+    rest[0] = real_select(crossed[0], rest[0], late * move[0]);
+    rest[1] = dims > 1 ? real_select(crossed[1], rest[1], late * move[1]) : late * move[1];
+    rest[2] = dims > 2 ? real_select(crossed[2], rest[2], late * move[2]) : late * move[2];
 }
 
 /* Shares `whole` between the low and the high side. */

@@ -6,7 +6,10 @@
 #include "pic/cpu/microkernels.h"
 
 typedef floats real;
+typedef ints truth;
 #define real_sqrt floats_sqrt
+#define real_abs floats_abs
+#define real_select(condition, yes, no) ((floats)ints_select(condition, (ints)(yes), (ints)(no)))
 #define PHYSICS SIMD_INLINE
 #include "pic/physics.h"
 

@@ -18,30 +18,18 @@ typedef struct {
     int64_t count;
 } crossing_queue;
 
-/*
- * What is left of a move after its relay point, which lies on each face that the particle has crossed. Along the other
- * axes it is as far as the particle had come by then, so a move across one face keeps its straight line; across more,
- * it is a zigzag (Umeda's). Returns which lanes have crossed.
- */
-SIMD_INLINE ints rest_after_relay(const words *start, const words *end, const floats *move, int dims, floats *rest)
+/* Gives what is left of each move after its relay point, and returns which lanes have crossed a face. */
+SIMD_INLINE ints find_crossings(const words *start, const words *end, const floats *move, int dims, floats *rest)
 {
     ints crossed[3];
     ints any = {0};
-    floats beyond_faces = {0};
-    floats across_faces = (floats){0} + 1e-3F; /* so that a particle that stays has no rest */
     EACH_AXIS (axis, dims) {
         ints reached = (ints)(end[axis] - (start[axis] & -(uint32_t)POSITION_ONE));
         crossed[axis] = (ints)((words)reached >= POSITION_ONE);
         any |= crossed[axis];
         rest[axis] = floats_from(reached - ints_min(ints_max(reached, (ints){0}), (ints){0} + POSITION_ONE));
-        beyond_faces += floats_abs(rest[axis]);
-        across_faces += floats_where(crossed[axis], floats_abs(move[axis]));
     }
-    floats late = beyond_faces / across_faces;
-    EACH_AXIS (axis, 3) {
-        floats straight = late * move[axis];
-        rest[axis] = axis < dims ? (floats)ints_select(crossed[axis], (ints)rest[axis], (ints)straight) : straight;
-    }
+    rest_after_relay(dims, crossed, move, rest);
     return any;
 }
 
@@ -70,7 +58,7 @@ SIMD_INLINE void queue_crossings(const push_request *request, const chunk_view *
         words end[3];
         floats rest[3];
         load_position(chunk, v, dims, end);
-        unsigned mask = ints_mask(rest_after_relay(notes->start[v], end, notes->move[v], dims, rest));
+        unsigned mask = ints_mask(find_crossings(notes->start[v], end, notes->move[v], dims, rest));
         ints plan = compress_plan(mask);
         EACH_AXIS (axis, dims)
             compress_store(&queue->end[axis][count], (ints)end[axis], plan);

@@ -8,7 +8,10 @@
 #define SLOT (ITEM / TEAM_MEMBERS)
 
 typedef float real;
+typedef int truth;
 #define real_sqrt sqrt
+#define real_abs fabs
+#define real_select(condition, yes, no) ((condition) ? (yes) : (no))
 
 /* OpenCL has its own functions of these names. */
 #undef dot

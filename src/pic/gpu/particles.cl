@@ -126,27 +126,21 @@ FUNCTION void deposit_segment(const pusher *self, const uint32_t *position, cons
         scatter_linear(self, node, middle, in_cells, charge);
 }
 
-/* Cut at the same relay point as in cpu/crossings.h. */
+/* In one segment or, if it leaves its cell, in two. */
 FUNCTION void deposit_move(const pusher *self, const uint32_t *start, const uint32_t *end, float *move, float charge)
 {
-    float rest[3];
-    int crossed = 0;
-    float beyond_faces = 0;
-    float across_faces = 1e-3F;
+    float rest[3] = {0, 0, 0};
+    truth crossed[3] = {0, 0, 0};
     for (int axis = 0; axis < self->dims; axis++) {
         int reached = (int)(end[axis] - start[axis] / POSITION_ONE * POSITION_ONE);
-        if ((uint32_t)reached < POSITION_ONE)
-            continue;
-        crossed |= 1 << axis;
-        rest[axis] = (float)(reached < 0 ? reached : reached - POSITION_ONE);
-        beyond_faces += fabs(rest[axis]);
-        across_faces += fabs(move[axis]);
+        crossed[axis] = (uint32_t)reached >= POSITION_ONE;
+        if (crossed[axis])
+            rest[axis] = (float)(reached < 0 ? reached : reached - POSITION_ONE);
     }
-    for (int axis = 0; axis < 3; axis++) {
-        rest[axis] = crossed >> axis & 1 ? rest[axis] : beyond_faces / across_faces * move[axis];
+    rest_after_relay(self->dims, crossed, move, rest);
+    for (int axis = 0; axis < 3; axis++)
         move[axis] -= rest[axis];
-    }
-    for (int second = 0; second <= (crossed != 0); second++)
+    for (int second = 0; second <= (crossed[0] | crossed[1] | crossed[2]); second++)
         deposit_segment(self, second ? end : start, second ? rest : move, second ? -1.0F : 1.0F, charge);
 }
 
