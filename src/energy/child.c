@@ -1,6 +1,6 @@
 #include "energy/child.h"
 
-#include "energy/timer.h"
+#include "base/host_clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

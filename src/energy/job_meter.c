@@ -1,6 +1,6 @@
 #include "energy/job_meter.h"
 
-#include "energy/timer.h"
+#include "base/host_clock.h"
 #include "node/cgroup.h"
 #include "node/message.h"
 

@@ -1,8 +1,8 @@
 #include "energy/meter.h"
 
+#include "base/host_clock.h"
 #include "base/memory.h"
 #include "energy/counter.h"
-#include "energy/timer.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -40,7 +40,7 @@ static double read_patiently(const energy_domain *domain, const energy_counter *
 
 static void poll_locked(energy_meter *meter, meter_tally *tally)
 {
-    tally->seconds = clock_seconds(CLOCK_MONOTONIC) - meter->opened;
+    tally->seconds = host_seconds() - meter->opened;
     for (int i = 0; i < meter->list.count; i++) {
         const energy_domain *domain = &meter->list.domains[i];
         energy_counter *counter = &meter->counters[i];
@@ -127,7 +127,7 @@ static void *poll_until_closed(void *context)
     double cpu_at_start = clock_seconds(CLOCK_THREAD_CPUTIME_ID);
     pthread_mutex_lock(&meter->lock);
     for (int64_t polls = 1; !meter->is_closing; polls++) {
-        struct timespec due = timespec_of(clock_seconds(CLOCK_MONOTONIC) + interval);
+        struct timespec due = timespec_of(host_seconds() + interval);
         pthread_cond_clockwait(&meter->closing, &meter->lock, CLOCK_MONOTONIC, &due);
         sample_locked(meter);
         double cost = (clock_seconds(CLOCK_THREAD_CPUTIME_ID) - cpu_at_start) / (double)polls;
@@ -158,7 +158,7 @@ martlet_status meter_open(const char *sysfs, meter_sink sink, energy_meter **met
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->closing, NULL);
     domains_open(sysfs, &made->list);
-    made->opened = clock_seconds(CLOCK_MONOTONIC);
+    made->opened = host_seconds();
     meter_tally first;
     poll_locked(made, &first);
     martlet_status status = made->list.count > 0 ? start_thread(made) : MARTLET_OK;

@@ -1,10 +1,10 @@
 /* The public API for named regions. */
 #include "energy/regions.h"
 
+#include "base/host_clock.h"
 #include "base/memory.h"
 #include "base/record.h"
 #include "energy/meter.h"
-#include "energy/timer.h"
 #include "node/cgroup.h"
 
 #include <limits.h>
@@ -33,7 +33,7 @@ martlet_status martlet_meter_create(martlet_meter **meter)
 {
     MARTLET_TRY(MEMORY_NEW(*meter, 1));
     pthread_mutex_init(&(*meter)->lock, NULL);
-    (*meter)->created = clock_seconds(CLOCK_MONOTONIC);
+    (*meter)->created = host_seconds();
     martlet_status status = meter_open(sysfs_root(), (meter_sink){0}, &(*meter)->node);
     if (status != MARTLET_OK) {
         martlet_meter_destroy(*meter);
@@ -129,7 +129,7 @@ static void hand_on(const martlet_meter *meter, const char *folder)
         json_array_append_new(
             list,
             RECORD_OBJECT({"name", record_text(region->name)}, {"host", record_text(host)},
-                          {"from", json_real(meter->created)}, {"to", json_real(clock_seconds(CLOCK_MONOTONIC))},
+                          {"from", json_real(meter->created)}, {"to", json_real(host_seconds())},
                           {"calls", json_integer(summary.calls)}, {"seconds", json_real(summary.seconds)},
                           {"joules", record_number(summary.joules)}, {"coarse", json_boolean(summary.is_coarse)}));
     }

@@ -1,11 +1,11 @@
 #include "energy/rendezvous.h"
 
 #include "base/arith.h"
+#include "base/host_clock.h"
 #include "base/memory.h"
 #include "energy/child.h"
 #include "energy/regions.h"
 #include "energy/text_hash.h"
-#include "energy/timer.h"
 #include "node/launcher.h"
 
 #include <dirent.h>
@@ -88,9 +88,9 @@ static int count_files(const rendezvous *job, const char *start)
 /* Ranks that have arrived are waited for without limit: if one dies, the launcher ends the job. */
 static bool wait_until(rendezvous *job, bool (*is_met)(const rendezvous *job))
 {
-    double began = clock_seconds(CLOCK_MONOTONIC);
+    double began = host_seconds();
     while (!is_met(job)) {
-        double now = clock_seconds(CLOCK_MONOTONIC);
+        double now = host_seconds();
         if (job->is_hurried && now - began > hurried_seconds)
             return false;
         if (now - job->joined > arrival_seconds && count_files(job, "rank.") < job->size &&
@@ -131,7 +131,7 @@ static martlet_status make_folder(rendezvous *job)
 
 martlet_status rendezvous_join(rendezvous *job)
 {
-    *job = (rendezvous){.joined = clock_seconds(CLOCK_MONOTONIC)};
+    *job = (rendezvous){.joined = host_seconds()};
     job->rank = launcher_rank(&job->size);
     gethostname(job->host, sizeof job->host - 1);
     MARTLET_TRY(make_folder(job));

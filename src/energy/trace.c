@@ -1,7 +1,7 @@
 #include "energy/trace.h"
 
+#include "base/host_clock.h"
 #include "base/text_file.h"
-#include "energy/timer.h"
 
 #include <csv.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* The meter, on replayed machines. */
+#include "base/host_clock.h"
 #include "energy/counter.h"
 #include "energy/meter.h"
-#include "energy/timer.h"
 #include "support/scratch.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "energy/sweep/cpufreq.h"
 
+#include "base/host_clock.h"
 #include "base/text_file.h"
-#include "energy/timer.h"
 
 #include <errno.h>
 #include <fcntl.h>

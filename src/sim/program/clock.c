@@ -1,4 +1,5 @@
 /* A rank's view of the time. Its other threads, which it must join before it waits, live by the host's clock. */
+#include "base/host_clock.h"
 #include "martlet/sim.h"
 #include "sim/engine/ranks.h"
 #include "sim/linked/hooks.h"
@@ -6,29 +7,21 @@
 #include "sim/program/runtimes.h"
 
 #include <math.h>
-#include <time.h>
 
 static const int64_t billion = 1000000000;
 
 /* In nanoseconds since 1970. */
 static int64_t began;
 
-static int64_t host_time(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * billion + now.tv_nsec;
-}
-
 __attribute__((constructor)) static void note_beginning(void)
 {
-    began = host_time() / billion * billion;
+    began = clock_nanoseconds(CLOCK_REALTIME) / billion * billion;
 }
 
 int64_t martlet_sim_elapsed(void)
 {
     if (!is_rank_thread())
-        return host_time() - began;
+        return clock_nanoseconds(CLOCK_REALTIME) - began;
     rank_enter(running_rank->call);
     sim_time now = rank_read_clock();
     rank_leave();
@@ -47,7 +40,7 @@ void martlet_sim_sleep(double seconds)
     bool has_threads =
         !is_rank_thread() || (running_rank->libc && running_rank->libc->threads > 0) || runtimes_have_team();
     if (has_threads)
-        nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
+        sleep_seconds(seconds);
     if (!is_rank_thread())
         return;
     rank_enter("sleep");
