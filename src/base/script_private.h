@@ -13,14 +13,24 @@
 
 #define REFUSE(...) MARTLET_FAIL(MARTLET_BAD_INPUT, __VA_ARGS__)
 
+enum { SCRIPT_MOST_MIB = 256 };
+
+/* What is left to one run of the file, or one call of a function. */
+typedef struct {
+    int64_t instructions;
+    double seconds, started; /* of the thread's time; 0 until the clock is first read */
+    const char *used_up;
+} script_budget;
+
 struct lua_script {
     script_source source;
     const script_section *sections;
     void *context;
     lua_State *lua;
     size_t bytes_in_use;
-    int line_reached;  /* when the instructions were last counted */
-    int64_t allowance; /* instructions left for this call */
+    int line_reached; /* when the instructions were last counted */
+    script_budget budget;
+    double last_glance; /* at the clock */
     bool file_has_run;
     char refusal[STATUS_MESSAGE_BYTES]; /* the first by a section, which a pcall in the file must not swallow */
 
@@ -42,6 +52,16 @@ static inline lua_script *script_of(lua_State *lua)
 
 /* script.c. Runs the file again in a new state, without its effects. Close it even on failure. */
 martlet_status script_replicate(const lua_script *original, lua_script **replica);
+
+/* script_limits.c */
+void *limits_allocate(void *context, void *block, size_t old_bytes, size_t bytes);
+/* Wraps each function of the table on top of the stack. They must have no upvalues. */
+void limits_guard_library(lua_State *lua);
+void limits_enforce(lua_script *script);
+/* Starts a new budget, with time in proportion. */
+void limits_allow(lua_script *script, int64_t instructions);
+/* Raises a Lua error if that uses up the budget. */
+void limits_charge(lua_State *lua, int64_t instructions, const char *resource);
 
 /* script_sandbox.c */
 lua_State *sandbox_create(lua_script *script);

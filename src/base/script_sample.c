@@ -39,7 +39,7 @@ static int call_for_each_point(lua_State *lua)
 {
     sample_batch *batch = lua_touserdata(lua, 1);
     for (; batch->done < batch->count; batch->done++) {
-        script_of(lua)->allowance = SAMPLE_INSTRUCTIONS;
+        limits_allow(script_of(lua), SAMPLE_INSTRUCTIONS);
         lua_settop(lua, 0);
         lua_rawgeti(lua, LUA_REGISTRYINDEX, batch->function);
         for (int axis = 0; axis < 3; axis++)

@@ -3,24 +3,10 @@
 #include "base/suggest.h"
 
 #include <lualib.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_MIB = 256, INSTRUCTIONS_PER_COUNT = 10000 };
-
-static void *allocate(void *context, void *block, size_t old_bytes, size_t bytes)
-{
-    lua_script *script = context;
-    size_t in_use = script->bytes_in_use - (block ? old_bytes : 0) + bytes;
-    if (bytes == 0) {
-        free(block);
-        block = NULL;
-    } else if (in_use > (size_t)MOST_MIB << 20 || !(block = realloc(block, bytes))) {
-        return NULL;
-    }
-    script->bytes_in_use = in_use;
-    return block;
-}
+/* What a printed byte counts as, so that an endless loop cannot fill a log. */
+enum { INSTRUCTIONS_PER_BYTE = 100 };
 
 int sandbox_line(lua_State *lua)
 {
@@ -31,21 +17,9 @@ int sandbox_line(lua_State *lua)
     return script_of(lua)->line_reached;
 }
 
-static void count_instructions(lua_State *lua, lua_Debug *frame)
-{
-    lua_script *script = script_of(lua);
-    script->line_reached = sandbox_line(lua);
-    if (frame->event != LUA_HOOKCOUNT || (script->allowance -= INSTRUCTIONS_PER_COUNT) > 0)
-        return;
-    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1); /* so that a pcall cannot carry on */
-    lua_pushfstring(lua, SCRIPT_CHUNK ":%d: stopped at the limit of instructions; is this an endless loop?",
-                    script->line_reached);
-    lua_error(lua);
-}
-
 lua_State *sandbox_create(lua_script *script)
 {
-    lua_State *lua = lua_newstate(allocate, script);
+    lua_State *lua = lua_newstate(limits_allocate, script);
     if (lua)
         *(lua_script **)lua_getextraspace(lua) = script;
     return lua;
@@ -82,13 +56,19 @@ static int print_to_log(lua_State *lua)
     const lua_script *script = script_of(lua);
     FILE *log = script->is_replica && !script->file_has_run ? NULL : script->source.log;
     int count = lua_gettop(lua);
-    for (int i = 1; log && i <= count; i++, lua_pop(lua, 1))
-        fprintf(log, "%s%c", luaL_tolstring(lua, i, NULL), i < count ? '\t' : '\n');
+    for (int i = 1; i <= count; i++, lua_pop(lua, 1)) {
+        size_t length = 0;
+        const char *text = luaL_tolstring(lua, i, &length);
+        limits_charge(lua, INSTRUCTIONS_PER_BYTE * ((int64_t)length + 1), "printed text");
+        if (log)
+            fprintf(log, "%s%c", text, i < count ? '\t' : '\n');
+    }
     return 0;
 }
 
 static int key_comes_first(lua_State *lua)
 {
+    limits_charge(lua, 1, "instructions");
     int type = lua_type(lua, 1);
     if (type != lua_type(lua, 2))
         lua_pushboolean(lua, type < lua_type(lua, 2));
@@ -135,10 +115,17 @@ static int sorted_pairs(lua_State *lua)
 void sandbox_furnish(lua_State *lua)
 {
     luaL_requiref(lua, LUA_STRLIBNAME, luaopen_string, true);
+    limits_guard_library(lua);
+    lua_pushliteral(lua, "");
+    lua_getmetatable(lua, -1); /* arithmetic on strings */
+    limits_guard_library(lua);
+    lua_pop(lua, 2);
     luaL_requiref(lua, LUA_TABLIBNAME, luaopen_table, true);
+    limits_guard_library(lua);
     luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, true);
     luaL_setfuncs(lua, (luaL_Reg[]){{"random", refuse_random}, {"randomseed", refuse_random}, {0}}, 0);
     luaL_requiref(lua, LUA_GNAME, luaopen_base, true);
+    limits_guard_library(lua);
     for (const char *const *name = withheld; *name; name++) {
         lua_pushnil(lua);
         lua_setglobal(lua, *name);
@@ -158,11 +145,16 @@ martlet_status sandbox_explain(lua_script *script, int error, int line)
     static const char prefix[] = SCRIPT_CHUNK ":";
     const char *text = lua_type(script->lua, -1) == LUA_TSTRING ? lua_tostring(script->lua, -1) : "an error was raised";
     if (error == LUA_ERRMEM)
-        status_set_message("%s:%d: past the limit of %d MiB of memory", script->source.path, line, MOST_MIB);
+        status_set_message("%s:%d: past the limit of %d MiB of memory", script->source.path, line, SCRIPT_MOST_MIB);
+    else if (strstr(text, "C stack overflow"))
+        status_set_message("%s:%d: nested deeper than the limit of about 190 levels", script->source.path, line);
     else if (strncmp(text, prefix, sizeof prefix - 1) == 0)
         status_set_message("%s:%s", script->source.path, text + sizeof prefix - 1);
     else
         status_set_message("%s:%d: %s", script->source.path, line, text);
+    if (error == LUA_ERRSYNTAX && strstr(text, "near '<\\"))
+        status_set_message("%s; outside quotes and comments, write only ASCII: no curly quotes or long dashes",
+                           martlet_message());
     lua_pop(script->lua, 1);
     return MARTLET_BAD_INPUT;
 }
@@ -179,12 +171,9 @@ martlet_status sandbox_call(lua_script *script, int arguments, int64_t instructi
     int handler = lua_gettop(lua) - arguments;
     lua_pushcfunction(lua, note_line);
     lua_insert(lua, handler);
-    script->allowance = instructions;
     script->line_reached = line;
-    /* Lua runs no handler when memory gives out, so the line is noted at calls too, except in a profile's short time.
-     */
-    int events = LUA_MASKCOUNT | (script->file_has_run ? 0 : LUA_MASKCALL);
-    lua_sethook(lua, count_instructions, events, INSTRUCTIONS_PER_COUNT);
+    limits_allow(script, instructions);
+    limits_enforce(script);
     int error = lua_pcall(lua, arguments, 0, handler);
     lua_remove(lua, handler);
     return error == LUA_OK ? MARTLET_OK : sandbox_explain(script, error, script->line_reached);

@@ -28,9 +28,11 @@ static void advance(text_cursor *cursor)
 static text_cursor cursor_at_line(const char *text, int line)
 {
     text_cursor cursor = {text, 1};
-    while (*cursor.at && cursor.line < line)
-        advance(&cursor);
-    return (text_cursor){cursor.at, cursor.line};
+    for (; *cursor.at && cursor.line < line; cursor.line++) {
+        cursor.at += strcspn(cursor.at, "\r\n");
+        cursor.at += (*cursor.at != '\0') + (strncmp(cursor.at, "\r\n", 2) == 0);
+    }
+    return cursor;
 }
 
 static bool assigns(const char *at, const char *name)

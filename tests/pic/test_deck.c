@@ -36,6 +36,8 @@ TEST(slips_are_named_with_their_line_and_a_suggestion)
         {BASE "history { colour = 1 }", "deck.lua:3: history has no key \"colour\"; its keys are every, modes"},
         {BASE "fields { e = {0, 0, 1} }", "did you mean \"E\"?"},
         {BASE "speceis {}", "deck.lua:3: undefined variable \"speceis\"; did you mean \"species\"?"},
+        {BASE "x = \u201ca\u201d",
+         "deck.lua:3: unexpected symbol near '<\\226>'; outside quotes and comments, write only ASCII"},
         {BASE "x = 2 * pi", "deck.lua:3: undefined variable \"pi\"; did you mean \"math.pi\"?"},
         {BASE SPECIES "density = function()\nreturn n0 end }", "deck.lua:4: undefined variable \"n0\""},
         {BASE SPECIES "density = 1, load = 'quite' }",
