@@ -62,6 +62,45 @@ TEST(a_restart_on_any_ranks_equals_an_unbroken_run)
     assert_true(migrations > 0);
 }
 
+static void note_damage(const void *context, const char *message)
+{
+    assert_non_null(strstr(message, context));
+}
+
+static martlet_status restore_impossible_files(void *context)
+{
+    pic_simulation *simulation = &((plasma_trial *)context)->simulation;
+    for (int fault = 0; fault < 2; fault++) {
+        simulation->plan->tiling.turns = fault == 0;
+        simulation->ledger.first_energy = fault == 1 ? NAN : 0;
+        assert_ok(checkpoint_write(simulation, "impossible.out"));
+        assert_refused(checkpoint_restore(simulation, "impossible.out", note_damage, "its header is wrong"),
+                       "no whole checkpoint");
+    }
+    return MARTLET_OK;
+}
+
+TEST(what_no_run_could_have_saved_is_damaged_whatever_its_sums)
+{
+    if (comm_rank(MPI_COMM_WORLD) != 0)
+        return;
+    plasma_trial trial = {"grid { cells = 8, size = 1 } time { steps = 1 }"
+                          "species { name = 'e', charge = -1, mass = 1, density = 1, per_cell = 1 }",
+                          .threads = 1};
+    trial_open(&trial);
+    const pic_kernels *kernels = trial.plan.backend.kernels;
+    pic_state *tiles = trial.simulation.exchange.state;
+    particle_word image[256];
+    int64_t bytes = kernels->save_tile(tiles, 0, image);
+    particle_word *last_position = image + bytes / sizeof *image - particle_columns(trial.deck, 0);
+    last_position->position = 200U * POSITION_ONE;
+    assert_refused(kernels->restore_tile(tiles, 0, image, bytes), "outside its tile");
+    memset(image, 0xFF, sizeof(int64_t)); /* a count of -1, and no rows */
+    assert_refused(kernels->restore_tile(tiles, 0, image, bytes - sizeof(particle_word[8][4])), "not of the size");
+    assert_ok(simulation_drive(&trial.simulation, restore_impossible_files, &trial));
+    trial_close(&trial);
+}
+
 static martlet_status make_first_rank_slow(void *context)
 {
     plasma_trial *trial = context;
@@ -88,6 +127,7 @@ int main(void)
 {
     const struct CMUnitTest restart[] = {
         cmocka_unit_test(a_restart_on_any_ranks_equals_an_unbroken_run),
+        cmocka_unit_test(what_no_run_could_have_saved_is_damaged_whatever_its_sums),
         cmocka_unit_test(a_slow_rank_ends_up_with_its_fair_share),
     };
     return RUN_MPI_TESTS(restart);

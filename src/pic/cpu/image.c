@@ -85,17 +85,33 @@ static int64_t count_in(const void *image, int species)
     return count;
 }
 
+/* The push trusts a particle's position to index the tile's cells. */
+static bool are_inside(const pic_state *state, int index, const particle_word *rows, int64_t count, int columns)
+{
+    const pic_tiling *tiling = state->domain->tiling;
+    bool inside = true;
+    for (int axis = 0; axis < tiling->dims; axis++) {
+        uint32_t first = (uint32_t)tiling->guard[axis] * POSITION_ONE;
+        uint32_t span = (uint32_t)state->domain->tiles[index].shape.size[axis] * POSITION_ONE;
+        for (int64_t i = 0; i < count; i++)
+            inside &= rows[i * columns + axis].position - first <= span;
+    }
+    return inside;
+}
+
 martlet_status cpu_restore_tile(pic_state *state, int index, const void *image, int64_t bytes)
 {
     cpu_tile *tile = &state->tiles[index];
     int64_t left = bytes - list_groups(state, tile, (field_group[GROUPS]){0});
     for (int i = 0; left >= 0 && i < state->deck->species_count; i++)
-        left -= clamp64(count_in(image, i), 0, bytes) * row_bytes(state, i);
+        left = (uint64_t)count_in(image, i) > (uint64_t)left ? -1 : left - count_in(image, i) * row_bytes(state, i);
     if (left != 0)
-        return MARTLET_FAIL(MARTLET_FAILED, "a saved tile is not of the size that this deck gives it");
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "a saved tile is not of the size that this deck gives it");
     const char *rows = copy_fields(state, tile, (char *)image, false);
     for (int i = 0; i < state->deck->species_count; i++) {
         chunk_pool *pool = pool_of(state, i);
+        if (!are_inside(state, index, (const particle_word *)rows, count_in(image, i), pool->columns))
+            return MARTLET_FAIL(MARTLET_BAD_INPUT, "a saved particle lies outside its tile");
         list_clear(&tile->species[i], pool);
         MARTLET_TRY(list_append(&tile->species[i], pool, (const particle_word *)rows, count_in(image, i), pool->columns,
                                 (uint32_t[3]){0}));

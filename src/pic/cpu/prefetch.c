@@ -17,7 +17,8 @@ static inline void add_bytes(line_writer *list, const void *start, int64_t bytes
     int64_t i = 0;
     do /* most spans are short, and a branch on their length costs more than writing past it */
         for (int64_t end = i + LINES_AT_ONCE; i < end; i++)
-            list->next[i] = (const char *)start + i * CACHE_LINE;
+            list->next[i] =
+                (const void *)((uintptr_t)start + i * CACHE_LINE); // NOLINT(performance-no-int-to-ptr): may be NULL
     while (i < lines);
     list->next += lines;
 }

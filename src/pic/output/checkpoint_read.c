@@ -6,8 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -41,12 +43,24 @@ static martlet_status read_at(checkpoint_reader *reader, int64_t offset, void *d
     return MARTLET_OK;
 }
 
+/* Sums guard against accidents. A file that some program has rewritten may pass them, and still be no run's. */
+static bool is_possible(const checkpoint_header *header, const pic_deck *deck)
+{
+    const double *ledger = (const double *)&header->ledger;
+    for (size_t i = 0; i < sizeof header->ledger / sizeof *ledger; i++)
+        if (!isfinite(ledger[i]))
+            return false;
+    return header->file_bytes > 0 && header->turns >= 0 && header->turns <= (deck->window.line ? header->step : 0);
+}
+
 static martlet_status read_header(checkpoint_reader *reader)
 {
     const checkpoint_header *header = &reader->header;
     const char *path = reader->file.path;
+    struct stat about;
     checkpoint_header wanted = checkpoint_header_for(reader->simulation, 0);
-    if ((reader->file.descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+    if ((reader->file.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0 ||
+        fstat(reader->file.descriptor, &about) != 0)
         return cannot_read(reader);
     MARTLET_TRY(read_at(reader, 0, &reader->header, sizeof *header));
     bool is_ours = memcmp(header->magic, wanted.magic, sizeof wanted.magic) == 0;
@@ -60,6 +74,10 @@ static martlet_status read_header(checkpoint_reader *reader)
         if (header->traits[i] != wanted.traits[i])
             return MARTLET_FAIL(MARTLET_BAD_INPUT, "%.800s is of a run that differs from this deck in %s", path,
                                 checkpoint_trait_names[i]);
+    if (header->file_bytes > about.st_size)
+        return damaged(reader, "it is cut short");
+    if (!is_possible(header, reader->simulation->plan->deck))
+        return damaged(reader, "its header is wrong");
     if (header->step > reader->simulation->plan->deck->time.steps)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%.800s is past the deck's last step; lengthen its time section", path);
     return MARTLET_OK;
@@ -105,7 +123,9 @@ static martlet_status read_tiles(checkpoint_reader *reader)
         if (entry->hash !=
             checkpoint_image_hash(reader->image, entry->bytes, reader->step, plan->domain.numbers.begin + t))
             return damaged(reader, "a tile fails its checksum");
-        MARTLET_TRY(plan->backend.kernels->restore_tile(simulation->exchange.state, t, reader->image, entry->bytes));
+        martlet_status status =
+            plan->backend.kernels->restore_tile(simulation->exchange.state, t, reader->image, entry->bytes);
+        MARTLET_TRY(status == MARTLET_BAD_INPUT ? damaged(reader, martlet_message()) : status);
     }
     return MARTLET_OK;
 }
