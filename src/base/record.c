@@ -63,7 +63,7 @@ json_t *record_words(const char *const *words)
     return list;
 }
 
-static martlet_status check_record(const char *path, const json_t *record)
+martlet_status record_check(const char *path, const json_t *record)
 {
     const json_t *results = json_object_get(record, "results");
     bool is_record = json_is_array(results) && json_is_number(json_object_get(record, "format"));
@@ -77,19 +77,33 @@ static martlet_status check_record(const char *path, const json_t *record)
     return MARTLET_OK;
 }
 
+martlet_status record_check_size(const char *text)
+{
+    enum { MOST_VALUES = 5000000 };
+    int values = 0;
+    for (bool is_quoted = false; *text && values <= MOST_VALUES; text += 1 + (*text == '\\' && text[1])) {
+        is_quoted ^= *text == '"';
+        values += !is_quoted && (*text == ',' || *text == '[' || *text == '{');
+    }
+    return values <= MOST_VALUES ? MARTLET_OK
+                                 : MARTLET_FAIL(MARTLET_BAD_INPUT, "more than the limit of %d values", MOST_VALUES);
+}
+
 martlet_status record_read(const char *path, json_t **record)
 {
     enum { LARGEST_RECORD = 1 << 27 };
     char *text = NULL;
     json_error_t error;
     martlet_status status = text_file_read(path, LARGEST_RECORD, &text);
+    if (status == MARTLET_OK)
+        status = status_at(path, record_check_size(text));
     *record = status == MARTLET_OK ? json_loads(text, 0, &error) : NULL;
     free(text);
     MARTLET_TRY(status);
     if (!*record)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:%d: not a record, such as --json writes: %s", path, error.line,
                             error.text);
-    status = check_record(path, *record);
+    status = record_check(path, *record);
     if (status != MARTLET_OK) {
         json_decref(*record);
         *record = NULL;

@@ -33,7 +33,13 @@ json_t *record_text(const char *text);
 /* A list of texts that ends with NULL. */
 json_t *record_words(const char *const *words);
 
-/* Refuses what is not a record, or is one of a later format. Release it with json_decref. */
+/* For any JSON, before it is parsed: a value of a few bytes can take hundreds in memory. */
+martlet_status record_check_size(const char *text);
+
+/* Refuses what is not a record, or is one of a later format. */
+martlet_status record_check(const char *path, const json_t *record);
+
+/* With both checks. Release it with json_decref. */
 martlet_status record_read(const char *path, json_t **record);
 
 /* For use before a long run, so that its record is not lost at the end. */

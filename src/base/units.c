@@ -43,7 +43,7 @@ martlet_status units_parse_integer(const char *text, int64_t least, int64_t most
     MARTLET_TRY(units_parse_number(text, &number));
     if (point_may_group_thousands(text))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is ambiguous; write a whole number with no separator", text);
-    if (number != floor(number) || number < (double)least || number > (double)most)
+    if (number != floor(number) || number < (double)least || number > (double)most || number >= 0x1p63)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a whole number from %" PRId64 " to %" PRId64, text,
                             least, most);
     *value = (int64_t)number;

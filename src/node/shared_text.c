@@ -16,10 +16,17 @@ martlet_status shared_text_send(MPI_Comm comm, char **text)
     return MARTLET_OK;
 }
 
+static martlet_status read_plain(const char *path, int64_t most_bytes, char **text)
+{
+    MARTLET_TRY(text_file_read(path, most_bytes, text));
+    text_make_plain(*text);
+    return MARTLET_OK;
+}
+
 martlet_status shared_text_read(MPI_Comm comm, const char *path, int64_t most_bytes, char **text)
 {
     if (comm == MPI_COMM_NULL)
-        return text_file_read(path, most_bytes, text);
-    MARTLET_TRY(message_agree(comm, comm_rank(comm) == 0 ? text_file_read(path, most_bytes, text) : MARTLET_OK));
+        return read_plain(path, most_bytes, text);
+    MARTLET_TRY(message_agree(comm, comm_rank(comm) == 0 ? read_plain(path, most_bytes, text) : MARTLET_OK));
     return shared_text_send(comm, text);
 }

@@ -25,6 +25,8 @@ static martlet_status add_rank(rank_placement *placement, int64_t *count, int64_
     int64_t node = 0;
     MARTLET_TRY(
         units_parse_integer(word, 0, (placement->nodes > 0 ? placement->nodes : MACHINE_MOST_NODES) - 1, &node));
+    if (*count == SIM_MOST_RANKS)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "more than the limit of %d ranks", SIM_MOST_RANKS);
     MARTLET_TRY(MEMORY_GROW(placement->node_of_rank, room, *count + 1));
     placement->node_of_rank[(*count)++] = (int32_t)node;
     return MARTLET_OK;
@@ -43,7 +45,7 @@ static martlet_status read_lines(rank_placement *placement, char *text)
         if (status != MARTLET_OK)
             return MARTLET_FAIL(status, "%s:%d: %s", placement->path, number, martlet_message());
     }
-    if (count == 0 || count > SIM_MOST_RANKS || (placement->ranks > 0 && placement->ranks != count))
+    if (count == 0 || (placement->ranks > 0 && placement->ranks != count))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: it places %lld ranks; it needs a line for each rank of the job",
                             placement->path, (long long)count);
     placement->ranks = count;

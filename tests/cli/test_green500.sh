@@ -31,6 +31,10 @@ test_power_readings_inside_the_phase_are_averaged() {
     sed 's|2024-06-01|6/13/2024|; 1s/Total.*/sum/; 2s/,100/,/' power.csv >spreadsheet.csv
     expect 0 martlet green500 spreadsheet.csv --from '13/06/2024 14:01:06' --to '2024-06-13 14:03:04' --unit kW
     has out '^Power      : 300 kW$'
+    awk -F '[ ,]' 'NR == 1 {print "Time,kW,Day"} NR > 1 {print $2 "," $3 "," $1}' power.csv >date-last.csv
+    sed 's/ /\xc2\xa0/g; s/^/\x1b[32m/; s/\r/\x1b[0m/' HPL.out >pasted.out
+    expect 0 martlet green500 date-last.csv --log pasted.out
+    has out '^Power      : 300 kW$'
     (head -n 1 power.csv && tail -n +2 power.csv | tac) >newest-first.csv
     expect 0 martlet green500 newest-first.csv --from '2024-06-01 14:00:55' --to 2024-06-01T14:01:35 --json record.json
     record_has '.results[0] | .watts == 250000 and .level == 0 and .rules.duration == false and .gflops_per_watt == null'

@@ -130,6 +130,9 @@ TEST(numbers_may_be_grouped_or_carry_units)
         "cores,clock,time,energy\n-,GHz,ms,MJ\n2,2.4,3600500,1.2345\n",
         "# cores  clock [MHz]  time [s]  energy [J]\n  2  2400  3600.5  1.2345e6\n",
         "cores,clock [GHz],time,energy\n-,-,ms,-\n2,2.4,3600500,1234500\n",
+        "cores\u00a0clock\u00a0\033[1mtime\033[0m\u00a0energy\uff08kJ\uff09\n2\u00a02.4\u00a03600.5\u00a01234.5\n",
+        "cores;clock;time;energy\n2;2,4;3\u00a0600,5;1\u00a0234\u00a0500\n",
+        "JOBID|ALLOCCPUS|ELAPSED|AVECPUFREQ|CONSUMEDENERGY\n9|2|01:00:00.5|2.4M|1234.5K\n",
         "name,cores,clock,time,energy\n,2,2.4,3600.5,1234500\nTotal,2,2.4,3600.5,1\nMean,2,2.4,3600.5,1\n",
     };
     for (int i = 0; i < COUNT_OF(tables); i++) {
@@ -158,6 +161,9 @@ TEST(what_is_ambiguous_or_wrong_is_refused_by_its_column)
         {"cores,time,energy,energy origin\n2,1,5,guessed\n", "column \"energy origin\": \"guessed\" is not measured"},
         {"cores,time,Energy [K J]\n2,1,5\n", "\"K J\" is not one of the units"},
         {"cores,time,Energy (10^3 J)\n2,1,5\n", "is not one of the units"},
+        {"time,energy,note\n1,5,\"3.5 inch\n2,6,\n",
+         "runs:2: a quote that opens on this line or the next is never closed"},
+        {"{\"format\": \"1\", \"results\": [{\"seconds\": 1, \"joules\": 1}]}", "this JSON is not a record"},
         {"", "no table found"},
         {"{\"format\": 1,\n", "runs:2: "},
     };

@@ -139,7 +139,7 @@ TEST(a_fault_is_named_with_its_line)
     for (int i = 0; i < COUNT_OF(faults); i++)
         assert_refused(parse_edited(LINES, faults[i].line, faults[i].text, &suite), faults[i].message);
     assert_refused(hpl_dat_read("absent.dat", &suite), "absent.dat: cannot open it: No such file");
-    assert_refused(hpl_dat_read("/dev/zero", &suite), "larger than the limit");
+    assert_refused(hpl_dat_read("/dev/zero", &suite), "binary data");
 }
 
 TEST(a_file_with_too_few_settings_is_refused)

@@ -8,13 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_RESULT = 200, MOST_TESTS = 10000 };
+
 /* A result is a variant code, N, NB, P, Q, the time and the rate, perhaps after a launcher's tag. */
 static bool read_result(const char *line, double *gflops)
 {
     for (const char *code = strchr(line, 'W'); code; code = strchr(code + 1, 'W')) {
         char rate[32];
-        if (sscanf(code, "W%*1[RC]%*[0-9A-Z] %*[0-9] %*[0-9] %*[0-9] %*[0-9] %*[0-9.] %31[0-9.eE+-]", rate) == 1) {
+        char result[LONGEST_RESULT + 1] = ""; /* or sscanf would measure a long line again at every W */
+        if ((code[1] == 'R' || code[1] == 'C') &&
+            sscanf(strncat(result, code, LONGEST_RESULT),
+                   "W%*1[RC]%*[0-9A-Z] %*[0-9] %*[0-9] %*[0-9] %*[0-9] %*[0-9.] %31[0-9.eE+-]", rate) == 1) {
             *gflops = strtod(rate, NULL);
+            *gflops = isfinite(*gflops) ? *gflops : NAN;
             return true;
         }
     }
@@ -31,6 +37,8 @@ static martlet_status take_line(const char *line, int number, core_phase *next, 
         MARTLET_TRY(timestamp_parse(strstr(line, start) + strlen(start), &next->from));
     } else if (strstr(line, end) && next->from.seconds > 0) {
         MARTLET_TRY(timestamp_parse(strstr(line, end) + strlen(end), &next->to));
+        if (log->count == MOST_TESTS)
+            return MARTLET_FAIL(MARTLET_BAD_INPUT, "more than the limit of %d tests", MOST_TESTS);
         MARTLET_TRY(MEMORY_GROW(log->phases, &log->room, log->count + 1));
         next->line = next->line > 0 ? next->line : number;
         log->phases[log->count++] = *next;

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <string.h>
 
+static const double largest_reading = 1e18;
+
 typedef struct {
     text_table table;
     const trace_options *options;
@@ -24,6 +26,27 @@ static bool is_about_time(const text_table *table, int column)
            strchr(table_cell(table, 1, column), ':');
 }
 
+static bool is_clock_alone(const char *cell)
+{
+    return cell[strspn(cell, "0123456789")] == ':';
+}
+
+static bool is_date_alone(const char *cell)
+{
+    char midnight[64];
+    snprintf(midnight, sizeof midnight, "%s 00:00:00", cell);
+    bool is_slashed = strchr(cell, '/') != strrchr(cell, '/') && !strchr(cell, ':'); /* and so perhaps ambiguous */
+    return timestamp_parse(midnight, &(timestamp){0}) == MARTLET_OK || (is_slashed && cell_is_numeric(cell));
+}
+
+static int find_by_first_cell(const text_table *table, bool (*fits)(const char *cell))
+{
+    for (int column = 0; column < table->rows[0].count; column++)
+        if (fits(table_cell(table, 1, column)))
+            return column;
+    return NO_COLUMN;
+}
+
 static martlet_status find_time(trace_reader *reader)
 {
     const text_table *table = &reader->table;
@@ -34,9 +57,10 @@ static martlet_status find_time(trace_reader *reader)
         reader->time++;
     if (reader->time == table->rows[0].count)
         return columns_refuse_missing(table, "a time", "time");
-    const char *next = table_cell(table, 1, reader->time + 1);
-    if (!strchr(table_cell(table, 1, reader->time), ':') && next[strspn(next, "0123456789")] == ':')
-        reader->date = reader->time++;
+    int date = find_by_first_cell(table, is_date_alone);
+    int clock = find_by_first_cell(table, is_clock_alone);
+    if (date != NO_COLUMN && clock != NO_COLUMN && (reader->time == date || reader->time == clock))
+        reader->date = date, reader->time = clock;
     return MARTLET_OK;
 }
 
@@ -53,8 +77,8 @@ static martlet_status find_only_other(trace_reader *reader)
     const text_table *table = &reader->table;
     int found = 0;
     for (int column = 0; column < table->rows[0].count; column++)
-        if (column != reader->time && *table_cell(table, 0, column) && !is_about_time(table, column) &&
-            has_number(table, column))
+        if (column != reader->time && column != reader->date && *table_cell(table, 0, column) &&
+            !is_about_time(table, column) && has_number(table, column))
             reader->value.index = column, found++;
     reader->is_unnamed = true;
     return found == 1 ? MARTLET_OK : columns_refuse_missing(table, "the power or the energy", "power");
@@ -110,6 +134,10 @@ static martlet_status read_rows(const trace_reader *reader, power_trace *trace)
                               &reading->value));
         if (isnan(reading->value))
             continue;
+        if (reading->value < 0 || reading->value > largest_reading)
+            return table_blame(table, row, reader->value.index,
+                               MARTLET_FAIL(MARTLET_BAD_INPUT, "%g is out of range; a reading is from 0 to %g",
+                                            reading->value, largest_reading));
         MARTLET_TRY(table_blame(table, row, reader->time, read_time(reader, row, trace, &reading->time)));
         trace->count++;
     }
@@ -128,11 +156,10 @@ static martlet_status check_readings(const trace_reader *reader, power_trace *tr
             return table_blame(table, reading->row, reader->time,
                                MARTLET_FAIL(MARTLET_BAD_INPUT, "this time comes twice; a trace has one row for each, "
                                                                "with all its meters summed"));
-        if (reading->value < (trace->is_energy ? reading[-1].value : 0))
-            return table_blame(table, reading->row, reader->value.index,
-                               MARTLET_FAIL(MARTLET_BAD_INPUT, "%s",
-                                            trace->is_energy ? "the energy falls; it must be a total since some start"
-                                                             : "the power is negative"));
+        if (trace->is_energy && reading->value < reading[-1].value)
+            return table_blame(
+                table, reading->row, reader->value.index,
+                MARTLET_FAIL(MARTLET_BAD_INPUT, "the energy falls; it must be a total since some start"));
         rises += reading->value > reading[-1].value;
     }
     const char *cell = table_cell(table, trace->readings->row, reader->value.index);

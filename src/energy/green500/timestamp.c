@@ -50,9 +50,10 @@ static bool read_calendar(const char *text, const char *format, timestamp *time)
 
 static bool read_unix(const char *text, timestamp *time)
 {
+    enum { NANOSECOND_DIGITS = 19 };
     char *end = NULL;
     *time = (timestamp){(double)strtoull(text, &end, 10), true};
-    if (!isdigit((unsigned char)*text) || *add_fraction(end, &time->seconds))
+    if (!isdigit((unsigned char)*text) || end - text > NANOSECOND_DIGITS || *add_fraction(end, &time->seconds))
         return false;
     while (time->seconds > 1e11) /* past the year 5000, so in milli-, micro- or nanoseconds */
         time->seconds /= 1000;

@@ -26,10 +26,10 @@ bool cell_is_numeric(const char *text)
     return isdigit((unsigned char)*text);
 }
 
-/* Among them are UTF-8's no-break spaces and curly apostrophe. */
+/* Among them are UTF-8's thin spaces and curly apostrophe. */
 static const char *skip_gap(const char *text)
 {
-    static const char *const gaps[] = {" ", "'", "\u00a0", "\u202f", "\u2009", "\u2019"};
+    static const char *const gaps[] = {" ", "'", "\u202f", "\u2009", "\u2019"};
     for (int i = 0; i < COUNT_OF(gaps); i++)
         if (strncmp(text, gaps[i], strlen(gaps[i])) == 0)
             return text + strlen(gaps[i]);

@@ -37,22 +37,24 @@ static void end_row(int terminator, void *context)
     ((csv_reader *)context)->is_in_row = false;
 }
 
-/* libcsv is fed a line at a time, so that rows know where they came from. */
-static void split(const char *text, size_t most_bytes, char separator, text_table *table)
+/* libcsv is fed a line at a time, so that rows know where they came from. Returns whether every quote was closed. */
+static bool split(const char *text, size_t bytes, char separator, text_table *table)
 {
     csv_reader reader = {table, separator, 1, false};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);
-    for (const char *line = text; *line && (size_t)(line - text) < most_bytes; reader.line++) {
-        size_t length = strcspn(line, "\n");
-        length += line[length] != '\0';
+    for (const char *line = text, *end = text + bytes; line < end && !table->fault; reader.line++) {
+        const char *last = memchr(line, '\n', end - line);
+        size_t length = (last ? last + 1 : end) - line;
         if (csv_parse(&parser, line, length, take_cell, end_row, &reader) != length)
-            table->is_out_of_memory = true;
+            table->fault = TABLE_OUT_OF_MEMORY;
         line += length;
     }
-    csv_fini(&parser, take_cell, end_row, &reader);
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    bool is_closed = csv_fini(&parser, take_cell, end_row, &reader) == 0;
     csv_free(&parser);
+    return is_closed;
 }
 
 static bool is_filled(const char *cell)
@@ -100,8 +102,8 @@ static char find_separator(const char *text)
 {
     for (const char *separator = "\t;|, "; *separator; separator++) {
         text_table trial = {0};
-        split(text, TRIAL_BYTES, *separator, &trial);
-        bool fits = !trial.is_out_of_memory && find_header(&trial) >= 0;
+        split(text, strnlen(text, TRIAL_BYTES), *separator, &trial);
+        bool fits = find_header(&trial) >= 0;
         table_destroy(&trial);
         if (fits)
             return *separator;
@@ -158,7 +160,7 @@ static void append_unit(text_table *table, int column, const char *unit)
     char **name = &table->rows[0].cells[column];
     char *longer = NULL;
     if (asprintf(&longer, strchr("[(", *unit) ? "%s %s" : "%s [%s]", *name, unit) < 0) {
-        table->is_out_of_memory = true;
+        table->fault = TABLE_OUT_OF_MEMORY;
         return;
     }
     free(*name);
@@ -236,11 +238,15 @@ martlet_status csv_read(char *text, text_table *table)
 {
     char separator = find_separator(text);
     if (!separator)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: no table found; one needs a row of names above rows of numbers",
-                            table->path);
-    split(text, SIZE_MAX, separator, table);
-    if (table->is_out_of_memory)
-        return MARTLET_FAIL(MARTLET_FAILED, "%s: out of memory", table->path);
+        return MARTLET_FAIL(MARTLET_BAD_INPUT,
+                            "%s: no table found; one needs a row of names above rows of numbers, in its first %d KiB",
+                            table->path, TRIAL_BYTES >> 10);
+    bool is_closed = split(text, strlen(text), separator, table);
+    MARTLET_TRY(table_check_whole(table));
+    if (!is_closed)
+        return table_blame(
+            table, table->count - 1, NO_COLUMN,
+            MARTLET_FAIL(MARTLET_BAD_INPUT, "a quote that opens on this line or the next is never closed"));
     int header_line = table->rows[find_header(table)].line;
     table_keep_rows(table, is_content, &header_line);
     if (separator == ' ')
@@ -248,5 +254,6 @@ martlet_status csv_read(char *text, text_table *table)
     absorb_unit_row(table);
     drop_summaries(table);
     table->decimal_mark = find_decimal_mark(table, separator);
+    MARTLET_TRY(table_check_whole(table));
     return check_widths(table, separator);
 }

@@ -88,8 +88,7 @@ static martlet_status apply_conditions(const import_options *options, text_table
 static martlet_status read_text(char *text, const import_options *options, int file, text_table *table, run_list *list)
 {
     MARTLET_TRY(tabulate(text, table));
-    if (table->is_out_of_memory)
-        return MARTLET_FAIL(MARTLET_FAILED, "%s: out of memory", table->path);
+    MARTLET_TRY(table_check_whole(table));
     MARTLET_TRY(apply_conditions(options, table));
     return runs_read(table, &options->columns, file, list);
 }

@@ -1,4 +1,5 @@
 /* What the JSON formats share. */
+#include "base/record.h"
 #include "energy/import/formats.h"
 
 #include <stdio.h>
@@ -36,6 +37,7 @@ static martlet_status convert(json_t *root, text_table *table)
 
 martlet_status json_read(char *text, text_table *table)
 {
+    MARTLET_TRY(status_at(table->path, record_check_size(text)));
     json_error_t error;
     json_t *root = json_loads(text, 0, &error);
     if (!root && !(root = load_unfinished_cache(text)))
@@ -72,6 +74,8 @@ martlet_status json_tabulate(json_t *objects, text_table *table)
     json_object_foreach (keys, key, value)
         table_add_text(table, key);
     json_array_foreach (objects, index, object) {
+        if (table->fault)
+            break;
         table_add_row(table, 0);
         json_object_foreach (keys, key, value)
             add_value(json_object_get(object, key), table);

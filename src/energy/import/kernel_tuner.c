@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_PARAMETERS = 256 };
+
 static const char clock_parameter[] = "nvml_gr_clock";
 
 /* The values of the parameters that were tuned, other than the clock. */
@@ -45,6 +47,9 @@ static const char *first_present(json_t *run, const char *first, const char *sec
 
 martlet_status kernel_tuner_to_table(json_t *cache, text_table *table)
 {
+    if (json_object_size(json_object_get(cache, "tune_params")) > MOST_PARAMETERS)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: more than the limit of %d parameters", table->path,
+                            MOST_PARAMETERS);
     json_t *runs = json_array();
     const char *key = NULL;
     json_t *entry = NULL;

@@ -102,7 +102,7 @@ martlet_status likwid_read(char *text, text_table *table)
         }
     }
     add_run(&run, region, table);
-    if (table->count == 1)
+    if (table->count == 1 && !table->fault)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: this LIKWID output has no \"Energy [J]\"; measure with -g ENERGY",
                             table->path);
     return MARTLET_OK;

@@ -67,9 +67,7 @@ static json_t *describe_run(const json_t *record, json_t *result)
 
 martlet_status record_to_table(json_t *record, text_table *table)
 {
-    if (number_at(record, "format") > RECORD_FORMAT)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: this record is of a later format than %d; use a newer Martlet",
-                            table->path, RECORD_FORMAT);
+    MARTLET_TRY(record_check(table->path, record));
     *table = (text_table){
         .path = table->path,
         .roles = {"cores", "clock", "seconds", "joules", NULL, "series", "setting", "repeat", "energy_origin"},

@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { WIDEST_RULE = 10000 };
+
 bool sacct_recognises(const char *text)
 {
-    const char *energy = strstr(text, "ConsumedEn");
-    return energy && strstr(text, "JobID") && strstr(text, "Elapsed");
+    const char *energy = strcasestr(text, "ConsumedEn");
+    return energy && strcasestr(text, "JobID") && strcasestr(text, "Elapsed");
 }
 
 /* The runs of dashes under the header show where the columns are. */
@@ -34,17 +36,21 @@ static martlet_status read_cells(char *text, text_table *table)
     const char *dashes = strstr(text, "\n--");
     if (!dashes || !strstr(dashes, "- -"))
         return csv_read(text, table);
-    for (int number = 1; text; number++) {
+    for (int number = 1; text && !table->fault; number++) {
         const char *line = strsep(&text, "\n");
-        if (strstr(line, "JobID")) {
+        if (strcasestr(line, "JobID")) {
             header = line;
         } else if (header && !rule && strncmp(line, "--", 2) == 0) {
+            if (strlen(line) > WIDEST_RULE)
+                return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s:%d: wider than the limit of %d characters; use sacct -P",
+                                    table->path, number, WIDEST_RULE);
             add_fixed_row(header, number - 1, rule = line, table);
         } else if (rule && strchr("123456789", line[strspn(line, " ")]) && line[strspn(line, " ")]) {
             add_fixed_row(line, number, rule, table);
         }
     }
-    return rule ? MARTLET_OK : MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: sacct's header is missing", table->path);
+    return rule ? table_check_whole(table)
+                : MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: sacct's header is missing", table->path);
 }
 
 /* The first column whose name starts with one of these, since sacct cuts long names short. */
@@ -52,7 +58,7 @@ static int find_column(const text_table *table, const char *const *starts)
 {
     for (; *starts; starts++)
         for (int column = 0; column < table->rows[0].count; column++)
-            if (strncmp(table_cell(table, 0, column), *starts, strlen(*starts)) == 0)
+            if (strncasecmp(table_cell(table, 0, column), *starts, strlen(*starts)) == 0)
                 return column;
     return NO_COLUMN;
 }
@@ -134,8 +140,7 @@ static martlet_status convert(const text_table *cells, text_table *table)
         .mean_clock = find_column(cells, (const char *[]){"AveCPUFreq", NULL}),
     };
     add_runs(&at, table);
-    if (table->is_out_of_memory)
-        return MARTLET_FAIL(MARTLET_FAILED, "%s: out of memory", table->path);
+    MARTLET_TRY(table_check_whole(table));
     const int added = 2;
     table->roles[ROLE_CLOCK] = "clock";
     table->roles[ROLE_ENERGY] = "energy [J]";
@@ -152,7 +157,7 @@ martlet_status sacct_read(char *text, text_table *table)
     text_table cells = {.path = table->path};
     martlet_status status = read_cells(text, &cells);
     if (status == MARTLET_OK)
-        status = cells.is_out_of_memory ? MARTLET_FAILED : convert(&cells, table);
+        status = convert(&cells, table);
     table_destroy(&cells);
     return status;
 }

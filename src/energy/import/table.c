@@ -9,9 +9,12 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_ROWS = 4000000, MOST_CELLS = 16000000 };
+
 martlet_status table_read_file(const char *path, char **text)
 {
     MARTLET_TRY(text_file_read(path, TABLE_LARGEST_FILE, text));
+    text_make_plain(*text);
     char *kept = *text;
     for (const char *next = *text; *next; next++)
         if (*next != '\r' || next[1] != '\n')
@@ -22,21 +25,43 @@ martlet_status table_read_file(const char *path, char **text)
 
 void table_add_row(text_table *table, int line)
 {
-    if (table->is_out_of_memory || MEMORY_GROW(table->rows, &table->room, table->count + 1) != MARTLET_OK)
-        table->is_out_of_memory = true;
+    if (table->fault)
+        return;
+    if (table->count == MOST_ROWS)
+        table->fault = TABLE_TOO_LONG;
+    else if (MEMORY_GROW(table->rows, &table->room, table->count + 1) != MARTLET_OK)
+        table->fault = TABLE_OUT_OF_MEMORY;
     else
         table->rows[table->count++] = (table_row){.line = line};
 }
 
 void table_add_cell(text_table *table, const char *text, size_t length)
 {
-    if (table->is_out_of_memory)
+    if (table->fault)
         return;
     table_row *row = &table->rows[table->count - 1];
-    char *copy = MEMORY_GROW(row->cells, &row->room, row->count + 1) == MARTLET_OK ? strndup(text, length) : NULL;
-    if (copy)
-        row->cells[row->count++] = copy;
-    table->is_out_of_memory = !copy;
+    if (row->count == TABLE_MOST_COLUMNS)
+        table->fault = TABLE_TOO_WIDE;
+    else if (++table->cells > MOST_CELLS)
+        table->fault = TABLE_TOO_LONG;
+    else if (MEMORY_GROW(row->cells, &row->room, row->count + 1) != MARTLET_OK ||
+             !(row->cells[row->count] = strndup(text, length)))
+        table->fault = TABLE_OUT_OF_MEMORY;
+    else
+        row->count++;
+}
+
+martlet_status table_check_whole(const text_table *table)
+{
+    if (table->fault == TABLE_WHOLE)
+        return MARTLET_OK;
+    if (table->fault == TABLE_OUT_OF_MEMORY)
+        return MARTLET_FAIL(MARTLET_FAILED, "%s: out of memory", table->path);
+    if (table->fault == TABLE_TOO_WIDE)
+        status_set_message("more than the limit of %d columns", TABLE_MOST_COLUMNS);
+    else
+        status_set_message("more than the limit of %d rows or %d cells", MOST_ROWS, MOST_CELLS);
+    return table_blame(table, table->count - 1, NO_COLUMN, MARTLET_BAD_INPUT);
 }
 
 void table_add_text(text_table *table, const char *text)

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TABLE_LARGEST_FILE = 64 << 20, NO_COLUMN = -1 };
+enum { TABLE_LARGEST_FILE = 64 << 20, TABLE_MOST_COLUMNS = 10000, NO_COLUMN = -1 };
 
 /* What a column can be for. */
 typedef enum {
@@ -30,6 +30,8 @@ typedef struct {
     int line;
 } table_row;
 
+typedef enum { TABLE_WHOLE, TABLE_OUT_OF_MEMORY, TABLE_TOO_LONG, TABLE_TOO_WIDE } table_fault;
+
 /* Starts as zeros, but for the path. The first row is the header. */
 typedef struct {
     const char *path;
@@ -38,10 +40,11 @@ typedef struct {
     char decimal_mark;             /* 0 if the file does not show which it is */
     bool has_fixed_roles;          /* its format says what each column is for, so nothing is guessed */
     const char *roles[ROLE_COUNT]; /* the names of those columns */
-    bool is_out_of_memory;         /* after which additions do nothing */
+    int64_t cells;                 /* ever added */
+    table_fault fault;             /* after which additions do nothing */
 } text_table;
 
-/* A whole file, with every line end as \n. The caller frees the text, even on failure. */
+/* A whole file, made plain, and with every line end as \n. The caller frees the text, even on failure. */
 martlet_status table_read_file(const char *path, char **text);
 
 void table_add_row(text_table *table, int line);
@@ -50,6 +53,9 @@ void table_add_row(text_table *table, int line);
 void table_add_cell(text_table *table, const char *text, size_t length);
 void table_add_text(text_table *table, const char *text);
 void table_add_number(text_table *table, double value);
+
+/* Whether all that was added is there. */
+martlet_status table_check_whole(const text_table *table);
 
 /* Starts a table of a known format, from a header that ends with NULL. */
 void table_add_header(text_table *table, const char *const *names);

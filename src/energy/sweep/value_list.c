@@ -62,7 +62,8 @@ martlet_status value_list_parse(const char *text, value_parser parse, double def
     do {
         char item[64];
         int length = (int)strcspn(text, ",");
-        snprintf(item, sizeof item, "%.*s", length, text);
+        if (snprintf(item, sizeof item, "%.*s", length, text) >= (int)sizeof item)
+            return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s...\" is too long for a value or a range", text);
         MARTLET_TRY(add_range(item, parse, default_step, list));
         text += length;
     } while (*text++);
