@@ -150,3 +150,4 @@ set_property(TEST node/message linpack/against_lapack linpack/balance linpack/br
     linpack/on_accelerators linpack/split linpack/without_data pic/devices cli/accelerators cli/linpack APPEND PROPERTY ENVIRONMENT
     LD_PRELOAD=$<TARGET_FILE:keep_modules> ASAN_OPTIONS=${asan_options}:verify_asan_link_order=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/shallow_leaks.supp:print_suppressions=0)
+add_subdirectory(fuzz)

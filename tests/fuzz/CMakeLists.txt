@@ -1,0 +1,43 @@
+# With MARTLET_FUZZ the harnesses are libFuzzer's, and fuzz.sh runs them. Otherwise they replay their seeds, as tests.
+option(MARTLET_FUZZ "Link the harnesses to libFuzzer; fuzz.sh sets this and the compiler's flags" OFF)
+set(src ${PROJECT_SOURCE_DIR}/src)
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+
+add_library(fuzz_harness OBJECT harness.c mutation.c)
+add_library(fuzz_replay OBJECT replay.c)
+add_library(fuzz_libfuzzer OBJECT libfuzzer.c)
+add_library(fuzz_plasma STATIC plasma.c)
+target_link_libraries(fuzz_plasma PUBLIC martlet_pic_cpu)
+add_library(fuzz_study STATIC study.c ${src}/cli/zplot_figure.c ${src}/cli/zplot_record.c ${src}/cli/zplot_text.c)
+target_link_libraries(fuzz_study PUBLIC martlet_energy martlet_report -Wl,--wrap=figure_begin,--wrap=figure_finish)
+
+# The seeds are those in seeds/NAME and any others that match the patterns.
+function(add_fuzzer name mutations)
+    cmake_parse_arguments(FUZZ "" "" "SEEDS;SOURCES;LIBRARIES" ${ARGN})
+    file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/* ${FUZZ_SEEDS})
+    add_executable(fuzz_${name} ${name}.c ${FUZZ_SOURCES})
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_harness ${FUZZ_LIBRARIES})
+    if(MARTLET_FUZZ)
+        target_link_libraries(fuzz_${name} PRIVATE fuzz_libfuzzer -fsanitize=fuzzer)
+        list(JOIN seeds "," seed_list)
+        file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.seeds ${seed_list})
+    elseif(MARTLET_SANITIZE)
+        target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
+        register_test(fuzz/${name} $<TARGET_FILE:fuzz_${name}> ${mutations} ${seeds})
+        set_property(TEST fuzz/${name} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=${asan_options}
+            LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/shallow_leaks.supp:print_suppressions=0)
+    else() # it only tells the linter how they are compiled
+        set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
+set(network engine/halt.c network/dragonfly.c network/fat_tree.c network/topology.c network/torus.c placement.c)
+list(TRANSFORM network PREPEND ${src}/sim/)
+add_fuzzer(checkpoint 10 SOURCES ../support/keep_modules.c LIBRARIES fuzz_plasma martlet_pic_output)
+add_fuzzer(deck 3 SEEDS ${examples}/pic/*/deck.lua SOURCES ../support/keep_modules.c LIBRARIES fuzz_plasma)
+add_fuzzer(hpl_dat 200 SEEDS ${examples}/linpack/*.dat LIBRARIES martlet_linpack)
+add_fuzzer(machine 30 SEEDS ${examples}/machines/*.lua SOURCES ${network} LIBRARIES martlet_node)
+add_fuzzer(records 20 LIBRARIES fuzz_study)
+add_fuzzer(tables 10 SEEDS ${examples}/energy/*.csv LIBRARIES fuzz_study)
+add_fuzzer(units 30 LIBRARIES martlet_energy)
