@@ -49,6 +49,7 @@ add_library(plasma_trial STATIC pic/trial.c)
 target_link_libraries(plasma_trial PUBLIC martlet_pic_gpu martlet_pic_output PkgConfig::CMOCKA)
 
 martlet_test(base/limits LIBRARIES martlet_energy)
+set_property(TEST base/limits APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=${asan_options}) # it allocates a great deal
 martlet_test(base/units)
 martlet_test(node/accelerator)
 add_dependencies(test_node_accelerator plugins)
