@@ -3,13 +3,11 @@
 #include "base/text_file.h"
 #include "martlet/version.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 json_t *record_create(const char *command, const char *host, json_t *input)
@@ -109,84 +107,4 @@ martlet_status record_read(const char *path, json_t **record)
         *record = NULL;
     }
     return status;
-}
-
-typedef enum { TARGET_FILE, TARGET_STREAM, TARGET_OTHER } target_kind;
-
-static bool is_open_as(const struct stat *file, int descriptor)
-{
-    struct stat open_file;
-    return fstat(descriptor, &open_file) == 0 && open_file.st_dev == file->st_dev && open_file.st_ino == file->st_ino;
-}
-
-/* /dev/stdout is a stream even when it leads to a log file. */
-static target_kind kind_of(const char *path)
-{
-    struct stat existing;
-    if (stat(path, &existing) != 0)
-        return *path ? TARGET_FILE : TARGET_OTHER;
-    if (S_ISDIR(existing.st_mode))
-        return TARGET_OTHER;
-    if (!S_ISREG(existing.st_mode) || is_open_as(&existing, STDOUT_FILENO) || is_open_as(&existing, STDERR_FILENO))
-        return TARGET_STREAM;
-    FILE *file = fopen(path, "r");
-    int first = file ? fgetc(file) : 0;
-    if (file)
-        fclose(file);
-    return first == '{' || first == EOF ? TARGET_FILE : TARGET_OTHER;
-}
-
-static martlet_status cannot_write(martlet_status status, const char *path)
-{
-    return MARTLET_FAIL(status, "%s: cannot write the record: %s", path, strerror(errno));
-}
-
-/* Writes a draft beside the file, or beside the one that it links to. Then moves it there, or else removes it. */
-static bool write_draft(const json_t *record, const char *path, bool keep)
-{
-    char resolved[PATH_MAX];
-    char draft[PATH_MAX + 32];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    snprintf(draft, sizeof draft, "%s.%d.part", target, (int)getpid());
-    bool written = json_dump_file(record, draft, JSON_INDENT(2)) == 0 && (!keep || rename(draft, target) == 0);
-    int cause = errno;
-    unlink(draft);
-    errno = cause;
-    return written;
-}
-
-static bool append_to_stream(const json_t *record, const char *path)
-{
-    fflush(NULL);
-    FILE *stream = fopen(path, "a");
-    if (!stream)
-        return false;
-    bool written = json_dumpf(record, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF;
-    return fclose(stream) == 0 && written;
-}
-
-static martlet_status refuse_other(martlet_status status, const char *path)
-{
-    return MARTLET_FAIL(status, "the record will not replace \"%s\", which is not one; name another file", path);
-}
-
-martlet_status record_check_writable(const char *path)
-{
-    target_kind kind = kind_of(path);
-    if (kind == TARGET_OTHER)
-        return refuse_other(MARTLET_BAD_INPUT, path);
-    json_t *empty = json_object();
-    bool writable = kind == TARGET_STREAM ? access(path, W_OK) == 0 : write_draft(empty, path, false);
-    json_decref(empty);
-    return writable ? MARTLET_OK : cannot_write(MARTLET_BAD_INPUT, path);
-}
-
-martlet_status record_write(const json_t *record, const char *path, bool is_final)
-{
-    target_kind kind = kind_of(path);
-    if (kind == TARGET_OTHER)
-        return refuse_other(MARTLET_FAILED, path);
-    bool written =
-        kind == TARGET_STREAM ? !is_final || append_to_stream(record, path) : write_draft(record, path, true);
-    return written ? MARTLET_OK : cannot_write(MARTLET_FAILED, path);
 }

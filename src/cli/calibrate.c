@@ -8,7 +8,6 @@
 #include "node/message.h"
 #include "predict/calibrate/calibration.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -118,18 +117,13 @@ static martlet_status measure_paths(calibration_run *run)
     return others[1] ? calibrate_path(world, others[1], &run->machine.between_nodes) : MARTLET_OK;
 }
 
-static martlet_status cannot_write(martlet_status status, const char *path)
-{
-    return MARTLET_FAIL(status, "%s: cannot write the machine file: %s", path, strerror(errno));
-}
-
 /* People edit these files, so an earlier one is set aside. */
 static martlet_status write_machine(calibration_run *run)
 {
     size_t bytes = 0;
     FILE *text = open_memstream(&run->text, &bytes);
     if (!text)
-        return cannot_write(MARTLET_FAILED, "memory");
+        return MARTLET_FAIL(MARTLET_FAILED, "out of memory");
     figures_write_machine(&run->machine, text);
     fclose(text);
     const char *path = run->settings->path;
@@ -140,9 +134,9 @@ static martlet_status write_machine(calibration_run *run)
     output_file output = {0};
     MARTLET_TRY(output_file_open_path(path, &output));
     fputs(run->text, output.file);
-    if (*output.earlier)
-        command_note(run->call, "The earlier %s is kept as %s", path, output.earlier);
-    return output_file_close(&output, MARTLET_OK);
+    MARTLET_TRY(output_file_close(&output, MARTLET_OK));
+    command_note_earlier(run->call, &output);
+    return MARTLET_OK;
 }
 
 static json_t *kind_json(const node_figures *kind)
@@ -193,6 +187,8 @@ static martlet_status calibrate(calibration_run *run)
 {
     const invocation *call = run->call;
     double began = MPI_Wtime();
+    const char *path = run->settings->path;
+    MARTLET_TRY(message_agree(call->world, call->is_root && path ? output_file_check(path) : MARTLET_OK));
     MARTLET_TRY(rank_measure(call, &run->node, &run->engine));
     martlet_status status = call->is_root ? MEMORY_NEW(run->ranks, comm_size(call->world)) : MARTLET_OK;
     if (status == MARTLET_OK && comm_rank(run->node.neighbours) == 0)

@@ -2,7 +2,7 @@
 #ifndef MARTLET_CLI_COMMAND_H
 #define MARTLET_CLI_COMMAND_H
 
-#include "base/status.h"
+#include "base/output_file.h"
 #include "node/accelerator_set.h"
 
 #include <jansson.h>
@@ -15,7 +15,8 @@ typedef struct {
     const char *help;
     /* Stores the option in the command's settings. `text` is NULL for a flag, and lasts as long as the command. */
     martlet_status (*take)(const char *text, void *settings);
-    char letter; /* of its short form, if any */
+    char letter;     /* of its short form, if any */
+    bool may_differ; /* among the ranks of a job */
 } command_option;
 
 /* One run of a command, on one rank. */
@@ -66,6 +67,12 @@ martlet_status command_run_within(const invocation *outer, const command *which,
 
 /* A line on standard error, from the root, unless --quiet. */
 void command_note(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* For standard output or standard error. */
+martlet_status command_flush(FILE *stream);
+
+/* Tells where an earlier file was moved, if one was. */
+void command_note_earlier(const invocation *call, const output_file *output);
 
 /* For an accelerator that fails under a run: prints the message and ends the whole job. */
 void command_abort(void);

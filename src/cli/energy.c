@@ -1,4 +1,5 @@
 /* martlet energy: runs a program, and reports the energy that its nodes used meanwhile. */
+#include "base/ending_signals.h"
 #include "base/record.h"
 #include "base/units.h"
 #include "cli/energy_text.h"
@@ -59,19 +60,20 @@ static martlet_status run_program(energy_run *run)
     meter_tally mark;
     if (run->meter)
         meter_mark(run->meter, &mark);
-    rendezvous_start(&run->job);
+    MARTLET_TRY(rendezvous_start(&run->job));
     child_options options = {run->call->program, &run->signal_mask, .tick = run->meter ? clock_watch_sample : NULL,
                              .context = &watch};
     martlet_status status = child_run(&options, &run->outcome);
     *run->call->exit_status = run->outcome.exit_status;
-    run->job.is_hurried |= run->outcome.exit_status != 0 || run->outcome.interruption != 0;
-    rendezvous_finish(&run->job, run->outcome.cpu_seconds, &run->node);
+    if (run->outcome.exit_status != 0)
+        rendezvous_hurry(&run->job, run->outcome.interruption != 0);
+    martlet_status posted = rendezvous_finish(&run->job, run->outcome.cpu_seconds, &run->node);
     if (run->meter) {
         meter_read_since(run->meter, &mark, &run->node.reading);
         run->node.ghz = clock_watch_mean(&watch);
-        rendezvous_publish(&run->job, &run->node);
+        posted = posted == MARTLET_OK ? rendezvous_publish(&run->job, &run->node) : posted;
     }
-    return status;
+    return status == MARTLET_OK ? posted : status;
 }
 
 /* Gives the nodes' mean clock. */
@@ -129,7 +131,7 @@ static martlet_status report(energy_run *run)
     print_regions(run->reports.regions);
     fflush(stdout);
     energy_note_launcher(run->call, "martlet energy");
-    if (run->trace.file && !run->trace.has_header)
+    if (run->trace.output.file && !run->trace.has_header)
         command_note(run->call, "The trace has no rows: it holds the counters' readings, and this node has none.");
     if (run->reports.is_whole)
         energy_explain(run->call, &run->total);
@@ -138,7 +140,10 @@ static martlet_status report(energy_run *run)
                      "Energy is unknown: not every node reported, and %d of %d ranks were seen to finish. All must run "
                      "martlet energy, in a folder that they share.",
                      run->reports.finished_ranks, run->job.size);
-    return save(run, ghz);
+    MARTLET_TRY(save(run, ghz));
+    if (run->outcome.exit_status != 0 && run->outcome.interruption != 0)
+        return MARTLET_FAIL(MARTLET_FAILED, "stopped by %s", ending_signal_name(run->outcome.interruption));
+    return MARTLET_OK;
 }
 
 static martlet_status measure(energy_run *run)
@@ -159,17 +164,18 @@ static martlet_status run_energy(const invocation *call, void *settings)
     energy_run run = {.call = call, .settings = settings};
     signals_hold(&run.signal_mask);
     martlet_status status = measure(&run);
+    meter_close(run.meter);
+    status = trace_close(&run.trace, status);
     if (status != MARTLET_OK && !call->is_root)
         fprintf(stderr, "martlet energy: rank %d: %s\n", run.job.rank, martlet_message());
-    meter_close(run.meter);
-    martlet_status traced = trace_close(&run.trace);
-    run.job.is_hurried |= status != MARTLET_OK;
+    if (status != MARTLET_OK)
+        rendezvous_hurry(&run.job, false);
     rendezvous_leave(&run.job);
     free(run.reports.nodes);
     json_decref(run.reports.regions);
     metering_close(&run.metering);
     signals_release(&run.signal_mask);
-    return status != MARTLET_OK ? status : traced;
+    return status;
 }
 
 const command energy_command = {

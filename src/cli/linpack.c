@@ -8,9 +8,7 @@
 #include "cli/progress.h"
 #include "node/message.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 typedef struct {
     const invocation *call;
@@ -21,15 +19,10 @@ typedef struct {
     int64_t verdicts[VERDICT_KINDS];
     /* On the root alone. */
     FILE *out;
+    output_file named_out; /* if HPL.dat asks for one */
     json_t *record;
     double next_save;
 } linpack_run;
-
-static martlet_status output_failed(const linpack_run *run, martlet_status status)
-{
-    const char *name = run->suite.output == OUTPUT_FILE ? run->suite.output_file : "output";
-    return MARTLET_FAIL(status, "%s: cannot write the results: %s", name, strerror(errno));
-}
 
 static martlet_status open_output(linpack_run *run)
 {
@@ -38,36 +31,47 @@ static martlet_status open_output(linpack_run *run)
         run->out = suite->output == OUTPUT_STDERR ? stderr : stdout;
         return MARTLET_OK;
     }
-    run->out = fopen(suite->output_file, "w");
-    if (!run->out)
-        return output_failed(run, MARTLET_BAD_INPUT);
+    MARTLET_TRY(output_file_open_path(suite->output_file, &run->named_out));
+    run->out = run->named_out.file;
     command_note(run->call, "The results go to %s, as %s asks.", suite->output_file, run->call->operand);
     return MARTLET_OK;
 }
 
 static martlet_status flush_output(linpack_run *run)
 {
-    return fflush(run->out) == 0 && !ferror(run->out) ? MARTLET_OK : output_failed(run, MARTLET_FAILED);
+    return run->named_out.file ? output_file_commit(&run->named_out) : command_flush(run->out);
 }
 
 static martlet_status begin_report(linpack_run *run)
 {
     MARTLET_TRY(open_output(run));
     hpl_print_header(run->out, &run->suite, &run->ranks);
-    return flush_output(run);
+    MARTLET_TRY(flush_output(run));
+    command_note_earlier(run->call, &run->named_out);
+    return MARTLET_OK;
 }
 
-static martlet_status report_result(linpack_run *run, const lu_result *result, const energy_reading *energy)
+/* A job that is killed keeps its finished tests. Tiny ones of one size are saved once a second, not to slow them. */
+static martlet_status save_so_far(linpack_run *run, int64_t index)
+{
+    bool is_last_of_size = (index + 1) % suite_tests_within(&run->suite, LIST_N) == 0;
+    if (!run->call->json_path || (MPI_Wtime() < run->next_save && !is_last_of_size))
+        return MARTLET_OK;
+    run->next_save = MPI_Wtime() + 1;
+    return record_write(run->record, run->call->json_path, false);
+}
+
+/* The result goes to whichever of the record and the output can still take it. */
+static martlet_status report_result(linpack_run *run, int64_t index, const lu_result *result,
+                                    const energy_reading *energy)
 {
     run->verdicts[result->verdict]++;
     linpack_record_add(run->record, result, energy);
+    martlet_status saved = save_so_far(run, index);
     hpl_print_result(run->out, result);
     hpl_print_energy(run->out, result, energy);
     MARTLET_TRY(flush_output(run));
-    if (!run->call->json_path || MPI_Wtime() < run->next_save)
-        return MARTLET_OK;
-    run->next_save = MPI_Wtime() + 1; /* a job that is killed keeps its finished tests, and tiny ones are not slowed */
-    return record_write(run->record, run->call->json_path, false);
+    return saved;
 }
 
 static martlet_status end_report(linpack_run *run)
@@ -91,7 +95,7 @@ static martlet_status run_tests_on(linpack_run *run, const lu_grid *grid, range 
         MARTLET_TRY(lu_benchmark(&run->ranks.team.job, grid, &test, run->suite.threshold, observer, &result));
         energy_reading energy;
         metering_total(call, &run->metering, result.seconds, &energy);
-        MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, &result, &energy) : MARTLET_OK));
+        MARTLET_TRY(message_agree(call->world, call->is_root ? report_result(run, i, &result, &energy) : MARTLET_OK));
     }
     return MARTLET_OK;
 }
@@ -127,7 +131,7 @@ static martlet_status dry_run(linpack_run *run)
     return review(run);
 }
 
-/* Whatever was measured is saved, even if the run fails. */
+/* Whatever was measured is saved, even if the run fails. One that measured nothing leaves an earlier record. */
 static martlet_status plan_and_run(linpack_run *run)
 {
     MARTLET_TRY(metering_open(run->call, false, &run->metering));
@@ -137,7 +141,8 @@ static martlet_status plan_and_run(linpack_run *run)
     if (run->call->is_root)
         run->record = linpack_record_create(run->call, &run->suite, &run->ranks, metering_machine_json(&run->metering));
     martlet_status status = run->call->dry_run ? dry_run(run) : run_tests(run);
-    MARTLET_TRY(command_save(run->call, run->record));
+    if (status == MARTLET_OK || run->call->dry_run || json_array_size(json_object_get(run->record, "results")) > 0)
+        MARTLET_TRY(command_save(run->call, run->record));
     return status;
 }
 
@@ -147,9 +152,7 @@ static martlet_status run_linpack(const invocation *call, void *settings)
     MARTLET_TRY(linpack_requested_suite(call, settings, &run.suite));
     if (call->machine_path && call->dry_run)
         return linpack_plan_hosts(call, settings, &run.suite);
-    martlet_status status = plan_and_run(&run);
-    if (run.out && run.suite.output == OUTPUT_FILE && fclose(run.out) != 0 && status == MARTLET_OK)
-        status = output_failed(&run, MARTLET_FAILED);
+    martlet_status status = output_file_close(&run.named_out, plan_and_run(&run));
     json_decref(run.record);
     metering_close(&run.metering);
     team_close(&run.ranks.team);

@@ -7,7 +7,6 @@
 #include "linpack/rank_plan.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -57,16 +56,12 @@ static void print_hosts(FILE *file, const host_plan *self, int kind)
 static martlet_status write_hosts(const host_plan *self)
 {
     MARTLET_TRY(check_replaceable(self->path));
-    FILE *file = fopen(self->path, "w");
-    if (!file)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: cannot write it: %s", self->path, strerror(errno));
-    fputs(heading, file);
+    output_file hosts;
+    MARTLET_TRY(output_file_open_over(self->path, &hosts));
+    fputs(heading, hosts.file);
     for (int kind = 0; kind < self->machine.kind_count; kind++)
-        print_hosts(file, self, kind);
-    bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        return MARTLET_FAIL(MARTLET_FAILED, "%s: cannot write it: %s", self->path, strerror(errno));
-    return MARTLET_OK;
+        print_hosts(hosts.file, self, kind);
+    return output_file_close(&hosts, MARTLET_OK);
 }
 
 static json_t *report_kinds(const host_plan *self)

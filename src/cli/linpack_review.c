@@ -3,12 +3,10 @@
 #include "base/units.h"
 #include "node/message.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static martlet_status refuse(const invocation *call, const suite_list *source)
 {
@@ -35,28 +33,28 @@ martlet_status review_grids(const invocation *call, const lu_suite *suite)
     return MARTLET_OK;
 }
 
-static bool is_same_file(const char *path, const struct stat *file)
+static bool is_same_file(const char *one, const char *other)
 {
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+    struct stat files[2];
+    return stat(one, &files[0]) == 0 && stat(other, &files[1]) == 0 && files[0].st_dev == files[1].st_dev &&
+           files[0].st_ino == files[1].st_ino;
 }
 
-/* Leaves the file as it was, or absent. */
+/* Even if there is no such file yet. */
+static bool is_same_place(const char *one, const char *other)
+{
+    char folders[2][PATH_MAX];
+    snprintf(folders[0], PATH_MAX, "%.*s.", (int)(basename(one) - one), one);
+    snprintf(folders[1], PATH_MAX, "%.*s.", (int)(basename(other) - other), other);
+    return is_same_file(one, other) ||
+           (strcmp(basename(one), basename(other)) == 0 && is_same_file(folders[0], folders[1]));
+}
+
 static martlet_status check_output_file(const invocation *call, const char *path)
 {
-    struct stat file;
-    bool existed = stat(path, &file) == 0;
-    if (existed && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
-        return MARTLET_OK;
-    FILE *probe = fopen(path, "a");
-    if (!probe)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot write the output file, %s: %s", path, strerror(errno));
-    bool clashes = fstat(fileno(probe), &file) == 0 &&
-                   (is_same_file(call->operand, &file) || is_same_file(call->json_path, &file));
-    fclose(probe);
-    if (!existed)
-        unlink(path);
-    if (clashes)
+    MARTLET_TRY(output_file_check(path));
+    bool clashes = is_same_place(path, call->operand) || (call->json_path && is_same_place(path, call->json_path));
+    if (clashes && !output_file_is_stream(path))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "the output file, %s, is also the input or the record", path);
     return MARTLET_OK;
 }

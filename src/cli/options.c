@@ -90,8 +90,9 @@ static martlet_status take_machine(const char *text, void *parsed)
 }
 
 static const command_option accelerator_options[] = {
-    {"devices", "LIST", "cpu (default), cuda, opencl, one such as cuda:0, several with commas, or all", take_devices},
-    {"device-memory", "SIZE", "use no more than this of each accelerator", take_device_memory},
+    {"devices", "LIST", "cpu (default), cuda, opencl, one such as cuda:0, several with commas, or all", take_devices,
+     .may_differ = true},
+    {"device-memory", "SIZE", "use no more than this of each accelerator", take_device_memory, .may_differ = true},
     {0},
 };
 
@@ -111,13 +112,14 @@ static const command_option set_option[] = {
 };
 
 static const command_option threads_option[] = {
-    {"threads", "N", "threads in each rank (default: OMP_NUM_THREADS, or one for each of its cores)", take_threads},
+    {"threads", "N", "threads in each rank (default: OMP_NUM_THREADS, or one for each of its cores)", take_threads,
+     .may_differ = true},
     {0},
 };
 
 static const command_option common_options[] = {
-    {"json", "FILE", "write the inputs and the results as JSON", take_json},
-    {"quiet", NULL, "no progress and no notes", take_quiet},
+    {"json", "FILE", "write the inputs and the results as JSON", take_json, .may_differ = true},
+    {"quiet", NULL, "no progress and no notes", take_quiet, .may_differ = true},
     {"help", NULL, "show this text", take_help, 'h'},
     {0},
 };
@@ -136,12 +138,26 @@ static void add_options(parsed_options *parsed, const command_option *option)
     }
 }
 
-static martlet_status take_option(parsed_options *parsed, int index, void *settings)
+static uint32_t digest_word(uint32_t digest, const char *word)
+{
+    return hash_text(hash_text(digest, "\n"), word);
+}
+
+static uint32_t digest_words(uint32_t digest, const char *const *words)
+{
+    for (; words && *words; words++)
+        digest = digest_word(digest, *words);
+    return digest;
+}
+
+static martlet_status take_option(parsed_options *parsed, int index)
 {
     const command_option *option = parsed->options[index];
     MARTLET_TRY(MEMORY_GROW(parsed->values, &parsed->value_room, parsed->value_count + 1));
     const char *text = parsed->values[parsed->value_count++] = poptGetOptArg(parsed->context);
-    martlet_status status = option->take(text, index < parsed->shared_count ? parsed : settings);
+    if (!option->may_differ)
+        parsed->digest.options[index] = digest_word(parsed->digest.options[index], text ? text : "");
+    martlet_status status = option->take(text, index < parsed->shared_count ? parsed : parsed->settings);
     return status == MARTLET_OK ? status : MARTLET_FAIL(status, "--%s: %s", option->name, martlet_message());
 }
 
@@ -164,6 +180,7 @@ static martlet_status take_operands(parsed_options *parsed)
     const char *const *words = poptGetArgs(parsed->context);
     parsed->call.operands = words = words ? words : none;
     parsed->call.operand = words[0];
+    parsed->digest.operands = digest_words(digest_words(0, words), parsed->call.program);
     const char *extra = which->operand && words[0] ? words[1] : words[0];
     if (extra && !which->has_many_operands)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "unexpected argument \"%s\"; %s", extra,
@@ -186,10 +203,14 @@ static martlet_status refuse_option(const parsed_options *parsed, int code)
                         may_be_programs ? ", and a program and its own go after --" : "");
 }
 
-martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings)
+martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv)
 {
     *parsed =
         (parsed_options){.which = which, .call = {.exit_status = &parsed->exit_status, .script = &parsed->script}};
+    parsed->digest.command = digest_word(0, which->name);
+    parsed->settings = memory_allocate(1, which->settings_bytes);
+    if (!parsed->settings)
+        return MARTLET_FAILED;
     if (which->takes_machine)
         add_options(parsed, machine_option);
     if (which->takes_machine || which->takes_set)
@@ -208,10 +229,24 @@ martlet_status options_parse(parsed_options *parsed, const command *which, int a
         poptGetContext(NULL, split_off_program(parsed, argc, argv), argv, parsed->table, POPT_CONTEXT_NO_EXEC);
     int code = 0;
     while ((code = poptGetNextOpt(parsed->context)) > 0)
-        MARTLET_TRY(take_option(parsed, code - 1, settings));
+        MARTLET_TRY(take_option(parsed, code - 1));
     if (code != -1)
         return refuse_option(parsed, code);
     return take_operands(parsed);
+}
+
+martlet_status options_compare(const parsed_options *parsed, const arguments_digest *first)
+{
+    const arguments_digest *own = &parsed->digest;
+    if (own->command != first->command)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "the command is %s, and not the first rank's", parsed->which->name);
+    if (own->operands != first->operands)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "the files or the program named differ from the first rank's");
+    for (int i = 0; i < parsed->count; i++)
+        if (own->options[i] != first->options[i])
+            return MARTLET_FAIL(MARTLET_BAD_INPUT, "--%s differs from the first rank's, and must be the same on all",
+                                parsed->options[i]->name);
+    return MARTLET_OK;
 }
 
 void options_release(parsed_options *parsed)
@@ -219,6 +254,7 @@ void options_release(parsed_options *parsed)
     for (int64_t i = 0; i < parsed->value_count; i++)
         free(parsed->values[i]);
     free(parsed->values);
+    free(parsed->settings);
     free(parsed->script.text);
     poptFreeContext(parsed->context);
 }

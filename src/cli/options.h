@@ -8,8 +8,15 @@
 
 enum { MOST_OPTIONS = 24 };
 
+/* Hashes of all that the ranks of a job must have been given alike. */
+typedef struct {
+    uint32_t command, operands, options[MOST_OPTIONS];
+} arguments_digest;
+
 typedef struct {
     const command *which;
+    void *settings; /* the command's own */
+    arguments_digest digest;
     poptContext context;
     struct poptOption table[MOST_OPTIONS + 1];
     const command_option *options[MOST_OPTIONS];
@@ -22,8 +29,9 @@ typedef struct {
     invocation call;
 } parsed_options;
 
-/* Strings in `parsed` and `settings` last until options_release, which is due even on failure. */
-martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv, void *settings);
+/* Its strings last until options_release, which is due even on failure. */
+martlet_status options_parse(parsed_options *parsed, const command *which, int argc, const char **argv);
+martlet_status options_compare(const parsed_options *parsed, const arguments_digest *first);
 void options_release(parsed_options *parsed);
 void options_print_help(const parsed_options *parsed, const char *program);
 

@@ -61,6 +61,7 @@ static martlet_status simulate(pic_run *run)
     MARTLET_TRY(pic_writer_start(&run->writer, run->settings->restarts));
     if (call->is_root)
         pic_print_start(&run->simulation, run->settings->restarts);
+    MARTLET_TRY(message_agree(call->world, command_flush(stdout)));
     progress_display display = {.rate_unit = "million advances a second", .work_per_unit = 1e6};
     pic_result result;
     run_observer observer = job_meter_observer(&run->metering.job, progress_observer(call, &display));

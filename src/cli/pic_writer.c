@@ -1,6 +1,8 @@
 #include "cli/pic_writer.h"
 
+#include "base/ending_signals.h"
 #include "base/folder.h"
+#include "cli/stopping.h"
 #include "node/message.h"
 #include "pic/output/checkpoint.h"
 #include "pic/output/histogram.h"
@@ -13,13 +15,11 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef enum { REQUEST_NOTHING, REQUEST_CHECKPOINT, REQUEST_STOP } outside_request;
+static volatile sig_atomic_t checkpoint_is_wanted;
 
-static volatile sig_atomic_t checkpoint_is_wanted, stop_is_wanted;
-
-static void on_signal(int number)
+static void want_checkpoint(int number)
 {
-    *(number == SIGTERM ? &stop_is_wanted : &checkpoint_is_wanted) = 1;
+    checkpoint_is_wanted = number;
 }
 
 /* Unless told, decks/landau.lua writes to ./landau.out. */
@@ -92,13 +92,12 @@ static martlet_status open_tables(pic_writer *writer)
 
 martlet_status pic_writer_start(pic_writer *writer, bool restarts)
 {
-    if (writer->simulation->plan->deck->checkpoint.line) {
-        struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-        sigaction(SIGTERM, &action, NULL);
-        sigaction(SIGUSR1, &action, NULL);
-    }
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL); /* a quota is reported like a full disk */
+    bool has_checkpoints = writer->simulation->plan->deck->checkpoint.line;
+    if (has_checkpoints)
+        sigaction(SIGUSR1, &(struct sigaction){.sa_handler = want_checkpoint, .sa_flags = SA_RESTART}, NULL);
     MARTLET_TRY(restarts ? simulation_drive(writer->simulation, restore, writer) : simulation_load(writer->simulation));
+    if (has_checkpoints)
+        stopping_defer();
     writer->last_checkpoint = MPI_Wtime();
     return message_agree(writer->call->world, writer->call->is_root ? open_tables(writer) : MARTLET_OK);
 }
@@ -151,16 +150,19 @@ static martlet_status write_due_output(pic_writer *writer)
     return has_openpmd ? openpmd_write(simulation, writer->folder) : MARTLET_OK;
 }
 
+typedef struct {
+    int checkpoint, stopping_signal;
+} outside_request;
+
 /* A signal to any rank counts, and so does the clock of any. */
 static outside_request agree_on_request(const pic_writer *writer)
 {
     double interval = writer->simulation->plan->deck->checkpoint.interval;
     bool is_time = interval > 0 && MPI_Wtime() - writer->last_checkpoint >= interval;
-    int request = stop_is_wanted                    ? REQUEST_STOP
-                  : checkpoint_is_wanted || is_time ? REQUEST_CHECKPOINT
-                                                    : REQUEST_NOTHING;
-    MPI_Allreduce(MPI_IN_PLACE, &request, 1, MPI_INT, MPI_MAX, writer->call->world);
-    if (request != REQUEST_NOTHING)
+    int stopping_signal = stopping_request();
+    outside_request request = {checkpoint_is_wanted || is_time || stopping_signal, stopping_signal};
+    MPI_Allreduce(MPI_IN_PLACE, &request, 2, MPI_INT, MPI_MAX, writer->call->world);
+    if (request.checkpoint)
         checkpoint_is_wanted = 0;
     return request;
 }
@@ -171,14 +173,14 @@ static martlet_status write_due_checkpoint(pic_writer *writer)
     const pic_deck *deck = simulation->plan->deck;
     outside_request request = agree_on_request(writer);
     bool is_due = simulation->step > 0 && deck_is_due(deck, deck->checkpoint.every, simulation->step);
-    if ((is_due || request != REQUEST_NOTHING) && simulation->step != writer->restarted_at) {
+    if ((is_due || request.checkpoint) && simulation->step != writer->restarted_at) {
         MARTLET_TRY(checkpoint_write(simulation, writer->folder));
         writer->last_checkpoint = MPI_Wtime();
     }
-    if (request == REQUEST_STOP && simulation->step < deck->time.steps)
+    if (request.stopping_signal && simulation->step < deck->time.steps)
         return MARTLET_FAIL(MARTLET_FAILED,
-                            "stopped by SIGTERM at step %" PRId64 ", with a checkpoint; --restart goes on from there",
-                            simulation->step);
+                            "stopped by %s at step %" PRId64 ", with a checkpoint; --restart goes on from there",
+                            ending_signal_name(request.stopping_signal), simulation->step);
     return MARTLET_OK;
 }
 
@@ -195,9 +197,8 @@ pic_output pic_writer_output(pic_writer *writer)
 
 martlet_status pic_writer_close(pic_writer *writer, martlet_status so_far)
 {
-    martlet_status status = output_file_close(&writer->history, so_far);
-    for (int i = 0; i < DECK_MOST_OF_A_KIND; i++)
-        status = output_file_close(&writer->histograms[i], status);
+    martlet_status status =
+        output_files_close(writer->histograms, DECK_MOST_OF_A_KIND, output_file_close(&writer->history, so_far));
     if (writer->call && writer->lock >= 0)
         close(writer->lock);
     return status;

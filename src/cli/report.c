@@ -29,9 +29,9 @@ static martlet_status write_page(const invocation *call, const char *path, json_
     output_file page;
     MARTLET_TRY(output_file_open_path(path, &page));
     report_page_write(records, page.file);
-    if (*page.earlier)
-        command_note(call, "The earlier %s is kept as %s", path, page.earlier);
-    return output_file_close(&page, MARTLET_OK);
+    MARTLET_TRY(output_file_close(&page, MARTLET_OK));
+    command_note_earlier(call, &page);
+    return MARTLET_OK;
 }
 
 static martlet_status run_report(const invocation *call, void *settings)

@@ -3,6 +3,7 @@
 #define MARTLET_CLI_SIM_OUTPUT_H
 
 #include "base/output_file.h"
+#include "report/boxfish.h"
 #include "report/film.h"
 #include "report/network_map.h"
 #include "sim/simulation.h"
@@ -11,6 +12,7 @@ typedef enum { DETAIL_NONE, DETAIL_ROUTERS, DETAIL_LINKS } chunk_detail;
 
 /* The last two only at that detail. */
 enum { TABLE_RANKS, TABLE_LINKS, TABLE_ROUTERS, TABLE_POWER, TABLE_ROUTER_CHUNKS, TABLE_LINK_CHUNKS, TABLE_COUNT };
+enum { FILE_PAGE = TABLE_COUNT, FILE_BOXFISH, FILE_COUNT = FILE_BOXFISH + BOXFISH_FILES };
 
 /* Set the first five, and leave the rest as zeros. */
 typedef struct {
@@ -19,8 +21,8 @@ typedef struct {
     const sim_job *job;
 
     const network_topology *topology;
-    output_file tables[TABLE_COUNT];
-    bool has_set_aside; /* an earlier run's files */
+    output_file files[FILE_COUNT]; /* the tables first; all are drafts until the end */
+    bool has_set_aside;            /* an earlier run's files */
     int64_t chunks;
     sim_time length;
     link_times *totals; /* by link */

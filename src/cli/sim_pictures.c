@@ -1,6 +1,5 @@
 #include "base/memory.h"
 #include "cli/sim_output.h"
-#include "report/boxfish.h"
 #include "report/network_page.h"
 
 #include <stdlib.h>
@@ -66,7 +65,7 @@ void sim_pictures_add(sim_output *output, const sim_chunk *chunk)
                                    (float)chunk->link_busy_share, (float)chunk->link_idle_share});
 }
 
-static martlet_status write_boxfish(const sim_output *output)
+static martlet_status write_boxfish(sim_output *output)
 {
     double *router_watts = NULL;
     MARTLET_TRY(MEMORY_NEW(router_watts, output->map.routers));
@@ -74,7 +73,7 @@ static martlet_status write_boxfish(const sim_output *output)
         router_watts[router] = sim_router_watts(output, output->totals, output->length, router);
     boxfish_run run = {&output->map, show_links(output, output->totals, output->length), router_watts,
                        output->job->ranks, output->job->node_of_rank};
-    martlet_status status = boxfish_write(&run, output->folder);
+    martlet_status status = boxfish_write(&run, output->folder, output->files + FILE_BOXFISH);
     free(router_watts);
     return status;
 }
@@ -85,11 +84,10 @@ martlet_status sim_pictures_write(sim_output *output)
     char subtitle[512];
     snprintf(subtitle, sizeof subtitle, "%s, %s routing; %s", output->topology->description.text,
              routing_names[network->routing], output->subtitle);
-    output_file page;
-    MARTLET_TRY(output_file_open_as(output->folder, "network", "html", &page));
+    output_file *page = &output->files[FILE_PAGE];
+    MARTLET_TRY(output_file_open_as(output->folder, "network", "html", page));
     network_page_write(&(network_page){output->title, subtitle, &output->map, network->power.link_active,
                                        &output->curves, &output->links},
-                       page.file);
-    MARTLET_TRY(output_file_close(&page, MARTLET_OK));
+                       page->file);
     return network->dims.count > 0 ? write_boxfish(output) : MARTLET_OK;
 }

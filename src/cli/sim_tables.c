@@ -54,9 +54,8 @@ static martlet_status on_begin(void *context, const network_topology *topology)
     sim_output *output = context;
     output->topology = topology;
     for (int i = 0; i <= TABLE_POWER + (int)output->detail; i++) {
-        MARTLET_TRY(output_file_open(output->folder, table_forms[i].stem, &output->tables[i]));
-        output->has_set_aside |= *output->tables[i].earlier != '\0';
-        fprintf(output->tables[i].file, "%s\n", table_forms[i].header);
+        MARTLET_TRY(output_file_open(output->folder, table_forms[i].stem, &output->files[i]));
+        fprintf(output->files[i].file, "%s\n", table_forms[i].header);
     }
     MARTLET_TRY(MEMORY_NEW(output->totals, topology_links(topology)));
     return sim_pictures_open(output);
@@ -89,15 +88,15 @@ static martlet_status on_chunk(void *context, const sim_chunk *chunk)
 {
     sim_output *output = context;
     double seconds = time_in_seconds(chunk->length);
-    FILE *power = output->tables[TABLE_POWER].file;
+    FILE *power = output->files[TABLE_POWER].file;
     fprintf(power, "%lld,%.15g,%.15g", (long long)output->chunks, time_in_seconds(chunk->start), seconds);
     add_cell(power, chunk->network_joules / seconds);
     add_cell(power, chunk->node_joules / seconds);
     fprintf(power, ",%.6g,%.6g\n", chunk->link_busy_share, chunk->link_idle_share);
     if (output->detail >= DETAIL_ROUTERS)
-        write_router_chunks(output, chunk, output->tables[TABLE_ROUTER_CHUNKS].file);
+        write_router_chunks(output, chunk, output->files[TABLE_ROUTER_CHUNKS].file);
     if (output->detail >= DETAIL_LINKS)
-        write_link_chunks(output, chunk, output->tables[TABLE_LINK_CHUNKS].file);
+        write_link_chunks(output, chunk, output->files[TABLE_LINK_CHUNKS].file);
     for (uint32_t link = 0; link < topology_links(output->topology); link++)
         for (int state = 0; state < LINK_STATES; state++)
             output->totals[link].in[state] += chunk->links[link].in[state];
@@ -105,14 +104,14 @@ static martlet_status on_chunk(void *context, const sim_chunk *chunk)
     output->chunks++;
     output->length += chunk->length;
     for (int i = TABLE_POWER; i <= TABLE_POWER + (int)output->detail; i++)
-        if (ferror(output->tables[i].file))
-            return output_file_flush(&output->tables[i]);
+        if (ferror(output->files[i].file))
+            return output_file_flush(&output->files[i]);
     return MARTLET_OK;
 }
 
 static martlet_status on_rank(void *context, int32_t rank, int32_t node, const double seconds[TIME_KINDS])
 {
-    FILE *file = ((sim_output *)context)->tables[TABLE_RANKS].file;
+    FILE *file = ((sim_output *)context)->files[TABLE_RANKS].file;
     fprintf(file, "%d,%d", rank, node);
     for (int kind = 0; kind < TIME_KINDS; kind++)
         add_cell(file, seconds[kind]);
@@ -124,7 +123,7 @@ static martlet_status on_rank(void *context, int32_t rank, int32_t node, const d
 static martlet_status on_link(void *context, const link_load *link)
 {
     const sim_output *output = context;
-    FILE *file = output->tables[TABLE_LINKS].file;
+    FILE *file = output->files[TABLE_LINKS].file;
     fprintf(file, "%u,\"%s\",\"%s\",%.15g", link->port, link->from.text, link->to.text, link->busy_seconds);
     if (link->port >= topology_links(output->topology)) {
         fputs(",,,\n", file);
@@ -142,7 +141,7 @@ static martlet_status on_link(void *context, const link_load *link)
 static martlet_status on_end(void *context, const sim_result *result)
 {
     sim_output *output = context;
-    FILE *file = output->tables[TABLE_ROUTERS].file;
+    FILE *file = output->files[TABLE_ROUTERS].file;
     for (uint32_t router = 0; router < output->topology->routers; router++) {
         double watts = sim_router_watts(output, output->totals, output->length, router);
         fprintf(file, "%u,\"%s\"", router, output->topology->name_router(output->topology, router).text);
@@ -159,8 +158,9 @@ void sim_output_observe(sim_output *output, sim_observer *observer)
 
 martlet_status sim_output_close(sim_output *output, martlet_status so_far)
 {
-    for (int i = 0; i < TABLE_COUNT; i++)
-        so_far = output_file_close(&output->tables[i], so_far);
+    so_far = output_files_close(output->files, FILE_COUNT, so_far);
+    for (int i = 0; i < FILE_COUNT; i++)
+        output->has_set_aside |= *output->files[i].earlier != '\0';
     sim_pictures_close(output);
     free(output->totals);
     return so_far;

@@ -38,12 +38,19 @@ martlet_status steps_close(survey_steps *steps, martlet_status so_far)
     return is_back || so_far != MARTLET_OK ? so_far : MARTLET_FAIL(MARTLET_FAILED, "cannot leave the survey's folder");
 }
 
-static martlet_status run_into_log(const survey_steps *steps, const command *which, char *line)
+static martlet_status announce_step(survey_steps *steps, const char *line)
+{
+    fprintf(steps->log.file, "\n$ martlet %s\n", line);
+    MARTLET_TRY(output_file_commit(&steps->log));
+    return command_flush(stdout);
+}
+
+/* A step that fails keeps its output, unless it was the log that failed. */
+static martlet_status run_into_log(survey_steps *steps, const command *which, char *line)
 {
     int screen = -1;
+    MARTLET_TRY(message_agree(steps->call->world, steps->log.file ? announce_step(steps, line) : MARTLET_OK));
     if (steps->log.file) {
-        fprintf(steps->log.file, "\n$ martlet %s\n", line);
-        fflush(NULL);
         screen = dup(STDOUT_FILENO);
         dup2(fileno(steps->log.file), STDOUT_FILENO);
     }
@@ -53,7 +60,8 @@ static martlet_status run_into_log(const survey_steps *steps, const command *whi
         count++;
     martlet_status status = command_run_within(steps->call, which, count, words);
     if (screen >= 0) {
-        fflush(stdout);
+        if (stream_flush(stdout))
+            output_file_commit(&steps->log);
         dup2(screen, STDOUT_FILENO);
         close(screen);
     }

@@ -3,7 +3,7 @@ set(meter_sources
     sources/powercap.c sources/source.c)
 
 add_library(martlet_energy STATIC ${meter_sources}
-    child.c job_meter.c modelled.c reading_json.c regions_merge.c rendezvous.c trace.c
+    child.c job_meter.c keeper.c modelled.c reading_json.c regions_merge.c rendezvous.c trace.c
     green500/green500.c green500/hpl_log.c green500/power_trace.c green500/timestamp.c
     import/cell.c import/columns.c import/csv.c import/heading.c import/import.c import/json.c import/kernel_tuner.c
     import/likwid.c import/perf_stat.c import/record.c import/runs.c import/sacct.c import/table.c

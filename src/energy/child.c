@@ -1,6 +1,8 @@
 #include "energy/child.h"
 
+#include "base/ending_signals.h"
 #include "base/host_clock.h"
+#include "energy/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,20 +11,6 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* One that is ignored, as under nohup, stays ignored. */
-static sigset_t ending_signals(void)
-{
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGPIPE};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        struct sigaction action;
-        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&set, endings[i]);
-    }
-    return set;
-}
 
 void signals_hold(sigset_t *before)
 {
@@ -45,9 +33,10 @@ int signals_take(double seconds)
     return taken > 0 ? taken : 0;
 }
 
-/* A child starts on the processors of the thread that starts it. Gives an errno. */
-static int spawn(const child_options *options, pid_t *child)
+/* In the keeper, whose processors the program inherits. */
+static int spawn(const void *context, pid_t *child)
 {
+    const child_options *options = context;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_init(&attributes);
@@ -59,14 +48,10 @@ static int spawn(const child_options *options, pid_t *child)
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, options->log, O_WRONLY | O_CREAT | O_APPEND, 0666);
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     }
-    cpu_set_t own;
-    sched_getaffinity(0, sizeof own, &own);
-    int error = options->cpus && sched_setaffinity(0, sizeof own, options->cpus) != 0 ? errno : 0;
+    int error = options->cpus && sched_setaffinity(0, sizeof *options->cpus, options->cpus) != 0 ? errno : 0;
     if (error == 0)
         error = posix_spawnp(child, options->arguments[0], &actions, &attributes, (char *const *)options->arguments,
                              environ);
-    if (options->cpus)
-        sched_setaffinity(0, sizeof own, &own);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
@@ -78,36 +63,39 @@ static double seconds_of(struct timeval time)
 }
 
 /* A terminal sends its signals to the child too, so only those from other processes are passed on. */
-static void await(const child_options *options, pid_t child, child_outcome *outcome)
+static void await(const child_options *options, const kept_program *child, child_outcome *outcome)
 {
     sigset_t awaited = ending_signals();
     sigaddset(&awaited, SIGCHLD);
     int status = 0;
     struct rusage usage = {0};
-    for (int ms = 20; wait4(child, &status, WNOHANG, &usage) == 0; ms *= ms < 500 ? 2 : 1) {
+    for (int ms = 20; wait4(child->keeper, &status, WNOHANG, &usage) == 0; ms *= ms < 500 ? 2 : 1) {
         siginfo_t info;
         struct timespec patience = timespec_of(1e-3 * ms);
         int taken = sigtimedwait(&awaited, &info, &patience);
         if (taken < 0 && options->tick)
             options->tick(options->context);
-        if (taken > 0 && taken != SIGCHLD)
-            outcome->interruption = taken;
-        if (taken > 0 && taken != SIGCHLD && (info.si_code != SI_KERNEL || taken == SIGHUP))
-            kill(child, taken);
+        if (taken < 0 || taken == SIGCHLD)
+            continue;
+        outcome->interruption = taken;
+        if (taken != SIGUSR1 && taken != SIGUSR2) /* which a program may well outlive */
+            keeper_note_interruption(child);
+        if (info.si_code != SI_KERNEL || taken == SIGHUP)
+            kill(child->program, taken);
     }
-    outcome->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    outcome->exit_status = shell_status(status);
     outcome->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
 }
 
 martlet_status child_run(const child_options *options, child_outcome *outcome)
 {
     *outcome = (child_outcome){0};
-    pid_t child = 0;
-    int error = spawn(options, &child);
+    kept_program child = {0};
+    int error = keeper_start(spawn, options, &child);
     if (error != 0) {
         outcome->exit_status = error == ENOENT ? 127 : 126;
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "cannot run \"%s\": %s", options->arguments[0], strerror(error));
     }
-    await(options, child, outcome);
+    await(options, &child, outcome);
     return MARTLET_OK;
 }

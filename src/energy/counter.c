@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* No counter wraps twice in this long: AMD's takes 65 s at a kilowatt. */
+/* No domain whose counter wraps draws more. At that, none wraps twice in the longest gap: AMD's holds 65 kJ. */
+static const double most_watts = 2000;
 static const double longest_gap = 30;
 
 /* A counter has stalled if, having changed so many times, it stands for this many periods and seconds. */
@@ -28,10 +29,19 @@ static void note_repeat(energy_counter *counter, double now)
         counter->stalls++;
 }
 
+/* A fall is a wrap only if the domain could have drawn the rest of the range since the count was last new. */
+static bool was_reset(const energy_counter *counter, const energy_domain *domain, double raw, double now)
+{
+    const double leeway = 0.1; /* a reading may be older than its time says */
+    double seconds = now - counter->last_change + domain->period + leeway;
+    double wrapped = raw + domain->range - counter->last;
+    return raw < counter->last && (wrapped < 0 || wrapped * domain->scale > most_watts * seconds);
+}
+
 static void advance_energy(energy_counter *counter, const energy_domain *domain, double raw, double now)
 {
     double step = raw - counter->last + (raw < counter->last ? domain->range : 0);
-    if (step < 0) /* it was reset */
+    if (was_reset(counter, domain, raw, now))
         counter->lapses++;
     else
         counter->joules += step * domain->scale;
@@ -54,6 +64,8 @@ void counter_advance(energy_counter *counter, const energy_domain *domain, doubl
         else
             advance_energy(counter, domain, raw, now);
     }
+    if (!counter->has_begun)
+        counter->last_change = now;
     counter->has_begun = true;
     counter->last = raw;
     counter->last_time = now;

@@ -35,20 +35,46 @@ static file_path path_of(const rendezvous *job, const char *kind, bool is_ranks)
     return path;
 }
 
+static file_path path_of_job(const rendezvous *job, const char *name)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", job->folder, name);
+    return path;
+}
+
 static bool create_first(file_path path)
 {
     int file = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     return file >= 0 && close(file) == 0;
 }
 
-/* Whole or not at all. */
-static void post(const rendezvous *job, file_path path, const void *data, size_t bytes)
+static martlet_status cannot_meet(const rendezvous *job)
 {
-    file_path draft = path_of(job, "draft", true);
-    FILE *file = fopen(draft.text, "we");
+    return MARTLET_FAIL(MARTLET_FAILED, "cannot write in %.800s, where the ranks meet: %s", job->folder,
+                        strerror(errno));
+}
+
+/* Takes the room for a later post, since the program may fill the disk. */
+static martlet_status reserve(const rendezvous *job, const char *draft, size_t bytes)
+{
+    int file = open(path_of(job, draft, true).text, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int error = file < 0 ? errno : posix_fallocate(file, 0, (off_t)bytes);
+    close(file);
+    errno = error;
+    return error == 0 ? MARTLET_OK : cannot_meet(job);
+}
+
+/* Whole, or else empty, so that no rank waits for it for ever. */
+static martlet_status post(const rendezvous *job, const char *draft, file_path path, const void *data, size_t bytes)
+{
+    file_path reserved = path_of(job, draft, true);
+    FILE *file = fopen(reserved.text, "r+e");
     bool is_written = file && fwrite(data, bytes, 1, file) == 1;
-    if (file && fclose(file) == 0 && is_written)
-        rename(draft.text, path.text);
+    if (file && fclose(file) == 0 && is_written && rename(reserved.text, path.text) == 0)
+        return MARTLET_OK;
+    martlet_status status = errno == ENOENT ? MARTLET_OK : cannot_meet(job); /* rank 0 has given up, and said why */
+    create_first(path);
+    return status;
 }
 
 static bool fetch(const char *path, void *data, size_t bytes)
@@ -85,18 +111,28 @@ static int count_files(const rendezvous *job, const char *start)
     return visit_files(job->folder, start, NULL, NULL);
 }
 
+void rendezvous_hurry(rendezvous *job, bool was_signalled)
+{
+    double until_kill = was_signalled ? 1e-3 * launcher_kill_delay_ms() : 0;
+    double deadline = host_seconds() + fmin(until_kill > 0 ? until_kill / 2 : INFINITY, hurried_seconds);
+    job->deadline = job->deadline > 0 ? fmin(job->deadline, deadline) : deadline;
+}
+
 /* Ranks that have arrived are waited for without limit: if one dies, the launcher ends the job. */
 static bool wait_until(rendezvous *job, bool (*is_met)(const rendezvous *job))
 {
     double began = host_seconds();
     while (!is_met(job)) {
         double now = host_seconds();
-        if (job->is_hurried && now - began > hurried_seconds)
+        if (job->deadline > 0 && now > job->deadline)
             return false;
         if (now - job->joined > arrival_seconds && count_files(job, "rank.") < job->size &&
             now - began > hurried_seconds)
             return is_met(job);
-        job->is_hurried |= signals_take(fmin(fmax(5e-3, 1e-4 * job->size), 1)) != 0;
+        if (signals_take(fmin(fmax(5e-3, 1e-4 * job->size), 1)) != 0)
+            rendezvous_hurry(job, true);
+        if (access(path_of_job(job, "deserted").text, F_OK) == 0)
+            rendezvous_hurry(job, false);
     }
     return true;
 }
@@ -136,12 +172,15 @@ martlet_status rendezvous_join(rendezvous *job)
     gethostname(job->host, sizeof job->host - 1);
     MARTLET_TRY(make_folder(job));
     if (!create_first(path_of(job, "rank", true))) {
+        if (errno != EEXIST)
+            return cannot_meet(job);
         status_set_message("%s is another job's, or was left by one that was killed; remove it", job->folder);
         *job->folder = '\0';
         return MARTLET_FAILED;
     }
     job->reads_node = create_first(path_of(job, "reader", false));
-    return MARTLET_OK;
+    MARTLET_TRY(reserve(job, "share-draft", sizeof(double)));
+    return job->reads_node ? reserve(job, "report-draft", sizeof(node_report)) : MARTLET_OK;
 }
 
 static bool meter_is_running(const rendezvous *job)
@@ -149,11 +188,13 @@ static bool meter_is_running(const rendezvous *job)
     return access(path_of(job, "running", false).text, F_OK) == 0;
 }
 
-void rendezvous_start(rendezvous *job)
+martlet_status rendezvous_start(rendezvous *job)
 {
     if (job->reads_node)
         create_first(path_of(job, "running", false));
     wait_until(job, meter_is_running);
+    return job->deadline > 0 ? MARTLET_FAIL(MARTLET_FAILED, "the job was stopped before the program began")
+                             : MARTLET_OK;
 }
 
 static bool all_have_finished(const rendezvous *job)
@@ -165,26 +206,26 @@ static void add_share(const char *path, void *context)
 {
     node_report *report = context;
     double cpu_seconds = 0;
-    if (fetch(path, &cpu_seconds, sizeof cpu_seconds))
-        report->cpu_seconds += cpu_seconds;
+    report->cpu_seconds += fetch(path, &cpu_seconds, sizeof cpu_seconds) ? cpu_seconds : NAN;
     report->first_rank = (int)min64(report->first_rank, strtol(strrchr(path, ':') + 1, NULL, 10));
 }
 
-void rendezvous_finish(rendezvous *job, double cpu_seconds, node_report *report)
+martlet_status rendezvous_finish(rendezvous *job, double cpu_seconds, node_report *report)
 {
-    post(job, path_of(job, "finished", true), &cpu_seconds, sizeof cpu_seconds);
+    martlet_status status = post(job, "share-draft", path_of(job, "finished", true), &cpu_seconds, sizeof cpu_seconds);
     if (!job->reads_node)
-        return;
-    wait_until(job, all_have_finished);
+        return status;
+    report->is_cut_short = !wait_until(job, all_have_finished);
     char start[sizeof job->host + 16];
     snprintf(start, sizeof start, "finished.%s:", job->host);
     report->first_rank = job->rank;
     visit_files(job->folder, start, add_share, report);
+    return status;
 }
 
-void rendezvous_publish(const rendezvous *job, const node_report *report)
+martlet_status rendezvous_publish(const rendezvous *job, const node_report *report)
 {
-    post(job, path_of(job, "report", false), report, sizeof *report);
+    return post(job, "report-draft", path_of(job, "report", false), report, sizeof *report);
 }
 
 static bool all_have_reported(const rendezvous *job)
@@ -196,7 +237,7 @@ static void add_report(const char *path, void *context)
 {
     job_reports *reports = context;
     if (reports->count < reports->room && fetch(path, &reports->nodes[reports->count], sizeof *reports->nodes))
-        reports->count++;
+        reports->is_whole &= !reports->nodes[reports->count++].is_cut_short;
     else
         reports->is_whole = false;
 }
@@ -237,15 +278,21 @@ static bool is_dismissed(const rendezvous *job)
     return count_files(job, "rank.") == 0 || access(path_of(job, "rank", true).text, F_OK) != 0;
 }
 
+/* Tells the others to hurry. False if some are still there. */
+static bool desert(const rendezvous *job)
+{
+    create_first(path_of_job(job, "deserted"));
+    create_first(path_of(job, "left", true));
+    return count_files(job, "left.") >= count_files(job, "rank.");
+}
+
 /* The folder is first moved aside, since the other ranks may at once make it again for another command. */
 void rendezvous_leave(rendezvous *job)
 {
-    if (!*job->folder || (job->rank > 0 && wait_until(job, is_dismissed)))
+    if (!*job->folder || (job->rank > 0 && (wait_until(job, is_dismissed) || !desert(job))))
         return;
     file_path aside;
     snprintf(aside.text, sizeof aside.text, "%s.%d", job->folder, (int)getpid());
-    if (job->rank > 0 && job->is_hurried)
-        sleep_seconds(hurried_seconds); /* rank 0 may yet report */
     if (rename(job->folder, aside.text) != 0)
         return;
     visit_files(aside.text, "", remove_file, NULL);

@@ -15,8 +15,8 @@
 typedef struct {
     int rank, size;
     bool reads_node; /* the first of each node to arrive */
-    bool is_hurried; /* after a failure or a signal, when the launcher must soon hear of it */
     double joined;
+    double deadline; /* of all waiting; 0 until it is hurried */
     char host[HOST_NAME_MAX + 1];
     char folder[PATH_MAX]; /* empty unless it has joined */
 } rendezvous;
@@ -26,18 +26,22 @@ typedef struct {
     double cpu_seconds; /* of all its ranks' programs */
     double ghz;         /* NaN if not known */
     energy_reading reading;
+    bool is_cut_short; /* some ranks were still running */
 } node_report;
+
+/* After a failure or a signal, when the launcher must soon hear of it, or will soon kill the rank. */
+void rendezvous_hurry(rendezvous *job, bool was_signalled);
 
 /* The steps, in order. Signals must be held. rendezvous_leave is due even on failure. */
 martlet_status rendezvous_join(rendezvous *job);
 
 /* Returns once this node's meter is running, which its reader says by calling this. */
-void rendezvous_start(rendezvous *job);
+martlet_status rendezvous_start(rendezvous *job);
 
 /* Says that this rank's program has ended. A reader waits for all the job's, and gets its own node's share. */
-void rendezvous_finish(rendezvous *job, double cpu_seconds, node_report *report);
+martlet_status rendezvous_finish(rendezvous *job, double cpu_seconds, node_report *report);
 
-void rendezvous_publish(const rendezvous *job, const node_report *report);
+martlet_status rendezvous_publish(const rendezvous *job, const node_report *report);
 
 typedef struct {
     node_report *nodes; /* by their first ranks; to be freed */
@@ -50,7 +54,7 @@ typedef struct {
 /* On rank 0. */
 martlet_status rendezvous_collect(rendezvous *job, job_reports *reports);
 
-/* Rank 0 removes the folder, and the others wait for that. */
+/* Rank 0 removes the folder, and the others wait for that. If they cannot, the last to leave does it. */
 void rendezvous_leave(rendezvous *job);
 
 #endif

@@ -4,22 +4,19 @@
 #include "base/text_file.h"
 
 #include <csv.h>
-#include <errno.h>
 #include <math.h>
-#include <string.h>
 
 martlet_status trace_open(const char *path, energy_trace *trace)
 {
-    *trace = (energy_trace){path};
+    *trace = (energy_trace){0};
     if (!path)
         return MARTLET_OK;
-    if (text_file_is_foreign(path, TRACE_TITLE))
+    if (text_file_is_foreign(path, TRACE_TITLE) && !output_file_is_stream(path))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "the trace will not replace \"%s\", which is not one; name another file",
                             path);
-    trace->file = fopen(path, "we");
-    if (!trace->file)
-        return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: cannot write the trace: %s", path, strerror(errno));
-    fputs(TRACE_TITLE "\nunix time [s],seconds,energy [J],power [W]", trace->file);
+    MARTLET_TRY(output_file_check(path));
+    MARTLET_TRY(output_file_open_path(path, &trace->output));
+    fputs(TRACE_TITLE "\nunix time [s],seconds,energy [J],power [W]", trace->output.file);
     return MARTLET_OK;
 }
 
@@ -41,33 +38,36 @@ static void write_value(FILE *file, double value)
 static void write_row(void *context, const energy_reading *so_far)
 {
     energy_trace *trace = context;
+    FILE *file = trace->output.file;
+    if (!file)
+        return;
     if (!trace->has_header)
-        write_domain_names(trace->file, so_far);
+        write_domain_names(file, so_far);
     trace->has_header = true;
-    fprintf(trace->file, "%.4f,%.4f", clock_seconds(CLOCK_REALTIME), so_far->seconds);
-    write_value(trace->file, so_far->joules);
-    write_value(trace->file, (so_far->joules - trace->last_joules) / (so_far->seconds - trace->last_seconds));
+    fprintf(file, "%.4f,%.4f", clock_seconds(CLOCK_REALTIME), so_far->seconds);
+    write_value(file, so_far->joules);
+    write_value(file, (so_far->joules - trace->last_joules) / (so_far->seconds - trace->last_seconds));
     for (int i = 0; i < so_far->domain_count; i++)
-        write_value(trace->file, so_far->domains[i].joules);
-    fputc('\n', trace->file);
-    fflush(trace->file); /* a job that is killed keeps its trace */
+        write_value(file, so_far->domains[i].joules);
+    fputc('\n', file);
+    if (output_file_commit(&trace->output) != MARTLET_OK) { /* the program is not given up for the sake of its trace */
+        snprintf(trace->failure, sizeof trace->failure, "%s", martlet_message());
+        output_file_close(&trace->output, MARTLET_FAILED);
+    }
     if (isfinite(so_far->joules))
         trace->last_seconds = so_far->seconds, trace->last_joules = so_far->joules;
 }
 
 meter_sink trace_sink(energy_trace *trace)
 {
-    return trace->file ? (meter_sink){write_row, trace} : (meter_sink){0};
+    return trace->output.file ? (meter_sink){write_row, trace} : (meter_sink){0};
 }
 
-martlet_status trace_close(energy_trace *trace)
+martlet_status trace_close(energy_trace *trace, martlet_status so_far)
 {
-    FILE *file = trace->file;
-    trace->file = NULL;
-    if (!file)
-        return MARTLET_OK;
-    bool has_failed = (!trace->has_header && fputc('\n', file) == EOF) || ferror(file);
-    if (fclose(file) != 0 || has_failed)
-        return MARTLET_FAIL(MARTLET_FAILED, "%s: cannot write the trace", trace->path);
-    return MARTLET_OK;
+    if (so_far == MARTLET_OK && *trace->failure)
+        return MARTLET_FAIL(MARTLET_FAILED, "%s", trace->failure);
+    if (trace->output.file && !trace->has_header)
+        fputc('\n', trace->output.file);
+    return output_file_close(&trace->output, so_far);
 }

@@ -55,6 +55,12 @@ int launcher_ranks_on_node(void)
     return 0;
 }
 
+int launcher_kill_delay_ms(void)
+{
+    const char *seconds = getenv("OMPI_MCA_odls_base_sigkill_timeout");
+    return getenv("OMPI_COMM_WORLD_SIZE") ? 1000 * (int)clamp64(seconds ? strtol(seconds, NULL, 10) : 1, 0, 86400) : 0;
+}
+
 /* Otherwise each process would take itself for a whole job, and the node's memory for its own. */
 static martlet_status check_ranks_found_each_other(void)
 {
@@ -75,7 +81,8 @@ static martlet_status check_ranks_found_each_other(void)
 
 martlet_status launcher_start_mpi(void)
 {
-    if (!launcher_is_present()) { /* a lone Open MPI rank needs no daemon, and no search for networks */
+    if (!launcher_is_present()) { /* a lone Open MPI rank needs no daemon, no folder, and no search for networks */
+        setenv("OMPI_MCA_orte_create_session_dirs", "0", false);
         setenv("OMPI_MCA_ess_singleton_isolated", "1", false);
         setenv("OMPI_MCA_pml", "ob1", false);
         setenv("OMPI_MCA_btl", "self", false);

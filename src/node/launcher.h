@@ -15,6 +15,9 @@ int launcher_rank(int *size);
 /* How many ranks the launcher started on this node; 0 if it does not say. */
 int launcher_ranks_on_node(void);
 
+/* How long it waits between SIGTERM and SIGKILL; 0 if that is not known. */
+int launcher_kill_delay_ms(void);
+
 /* Starts MPI for a threaded rank, with or without a launcher. */
 martlet_status launcher_start_mpi(void);
 

@@ -1,7 +1,5 @@
 #include "report/boxfish.h"
 
-#include "base/output_file.h"
-
 /* Boxfish draws three dimensions or five, so a grid of fewer is given flat ones. */
 static int shown_dims(const network_map *map)
 {
@@ -92,20 +90,21 @@ static void write_ranks(FILE *out, const boxfish_run *run)
         fprintf(out, "%lld %d\n", (long long)rank, run->node_of_rank[rank]);
 }
 
-static martlet_status write_file(const boxfish_run *run, const char *folder, const char *stem,
-                                 void (*write_body)(FILE *, const boxfish_run *))
+martlet_status boxfish_write(const boxfish_run *run, const char *folder, output_file files[BOXFISH_FILES])
 {
-    output_file output;
-    MARTLET_TRY(output_file_open_as(folder, stem, "yaml", &output));
-    fputs("---\nkey: MARTLET_SIM\n", output.file);
-    write_body(output.file, run);
-    return output_file_close(&output, MARTLET_OK);
-}
-
-martlet_status boxfish_write(const boxfish_run *run, const char *folder)
-{
-    MARTLET_TRY(write_file(run, folder, "boxfish_nodes", write_nodes));
-    MARTLET_TRY(write_file(run, folder, "boxfish_links", write_links));
-    MARTLET_TRY(write_file(run, folder, "boxfish_ranks", write_ranks));
-    return write_file(run, folder, "boxfish_meta", write_meta);
+    static const struct {
+        const char *stem;
+        void (*write_body)(FILE *, const boxfish_run *);
+    } parts[BOXFISH_FILES] = {
+        {"boxfish_nodes", write_nodes},
+        {"boxfish_links", write_links},
+        {"boxfish_ranks", write_ranks},
+        {"boxfish_meta", write_meta},
+    };
+    for (int i = 0; i < BOXFISH_FILES; i++) {
+        MARTLET_TRY(output_file_open_as(folder, parts[i].stem, "yaml", &files[i]));
+        fputs("---\nkey: MARTLET_SIM\n", files[i].file);
+        parts[i].write_body(files[i].file, run);
+    }
+    return MARTLET_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef MARTLET_REPORT_BOXFISH_H
 #define MARTLET_REPORT_BOXFISH_H
 
-#include "base/status.h"
+#include "base/output_file.h"
 #include "report/network_map.h"
 
 typedef struct {
@@ -13,6 +13,9 @@ typedef struct {
     const int32_t *node_of_rank;
 } boxfish_run;
 
-martlet_status boxfish_write(const boxfish_run *run, const char *folder);
+enum { BOXFISH_FILES = 4 };
+
+/* The files are left for the caller to close, even on failure. */
+martlet_status boxfish_write(const boxfish_run *run, const char *folder, output_file files[BOXFISH_FILES]);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/arith.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdbool.h>
@@ -63,27 +64,26 @@ void figure_quote(const gnuplot_figure *figure, const char *text)
     fputc('\'', figure->script);
 }
 
-static FILE *open_beside(const char *path, const char *suffix)
+static martlet_status open_files(gnuplot_figure *figure)
 {
-    char name[PATH_MAX + 8];
-    snprintf(name, sizeof name, "%s%s", path, suffix);
-    FILE *file = fopen(name, "we");
-    if (!file)
-        status_set_message("%s: cannot write it: %s", name, strerror(errno));
-    return file;
+    static const char *const endings[FIGURE_FILES] = {".gp", ".dat", ""};
+    for (int i = 0; i < FIGURE_FILES; i++) {
+        char name[PATH_MAX + 8];
+        snprintf(name, sizeof name, "%s%s", figure->path, endings[i]);
+        martlet_status status = output_file_open_over(name, &figure->files[i]);
+        if (status != MARTLET_OK)
+            return output_files_close(figure->files, i, status);
+    }
+    figure->script = figure->files[FIGURE_SCRIPT].file;
+    figure->data = figure->files[FIGURE_DATA].file;
+    return MARTLET_OK;
 }
 
 martlet_status figure_begin(const char *path, int width, int height, gnuplot_figure *figure)
 {
     MARTLET_TRY(figure_check_path(path));
-    *figure = (gnuplot_figure){path, open_beside(path, ".gp")};
-    if (!figure->script)
-        return MARTLET_BAD_INPUT;
-    figure->data = open_beside(path, ".dat");
-    if (!figure->data) {
-        fclose(figure->script);
-        return MARTLET_BAD_INPUT;
-    }
+    *figure = (gnuplot_figure){path};
+    MARTLET_TRY(open_files(figure));
     const figure_format *format = format_of(path);
     fprintf(figure->script, "# Run gnuplot on this script, in its folder, to draw the figure again.\n");
     fprintf(figure->script, "set encoding utf8\nset terminal %s noenhanced size %g%s,%g%s\n", format->terminal,
@@ -91,7 +91,7 @@ martlet_status figure_begin(const char *path, int width, int height, gnuplot_fig
     fprintf(figure->script, "%s\n", format->settings);
     fputs("figure = './", figure->script); /* so that no name is taken for a pipe */
     write_quoted(figure->script, basename(path));
-    fputs("'\ndata = figure . '.dat'\nset output figure\n", figure->script);
+    fputs("'\nif (!exists('data')) { data = figure . '.dat'; set output figure }\n", figure->script);
     return MARTLET_OK;
 }
 
@@ -109,32 +109,54 @@ void figure_end_plot(gnuplot_figure *figure)
     figure->is_in_plot = false;
 }
 
-static martlet_status run_gnuplot(const char *path)
+/* It reads the drafts, and draws to a pipe, since it would not notice a full disk. Gives an errno. */
+static int start_gnuplot(const gnuplot_figure *figure, int drawing, pid_t *child)
 {
     char folder[PATH_MAX];
-    char script[NAME_MAX + 8];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
-    snprintf(script, sizeof script, "./%s.gp", basename(path));
+    char script[32];
+    char data[32];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(figure->path) - figure->path), figure->path);
+    snprintf(script, sizeof script, "/dev/fd/%d", fileno(figure->script));
+    snprintf(data, sizeof data, "data = '/dev/fd/%d'", fileno(figure->data));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
-    pid_t child = 0;
-    int error = posix_spawnp(&child, "gnuplot", &actions, NULL,
-                             (char *[]){"gnuplot", "--default-settings", script, NULL}, environ);
+    posix_spawn_file_actions_adddup2(&actions, fileno(figure->script), fileno(figure->script));
+    posix_spawn_file_actions_adddup2(&actions, fileno(figure->data), fileno(figure->data));
+    posix_spawn_file_actions_adddup2(&actions, drawing, STDOUT_FILENO);
+    int error = posix_spawnp(child, "gnuplot", &actions, NULL,
+                             (char *[]){"gnuplot", "--default-settings", "-e", data, script, NULL}, environ);
     posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static martlet_status run_gnuplot(const gnuplot_figure *figure)
+{
+    int ends[2] = {-1, -1};
+    pid_t child = 0;
+    int error = pipe2(ends, O_CLOEXEC) == 0 ? start_gnuplot(figure, ends[1], &child) : errno;
+    close(ends[1]);
+    char piece[BUFSIZ];
+    for (ssize_t bytes = 0; (bytes = read(ends[0], piece, sizeof piece)) > 0;)
+        fwrite(piece, 1, bytes, figure->files[FIGURE_IMAGE].file);
+    close(ends[0]);
     if (error != 0)
         return MARTLET_FAIL(MARTLET_FAILED, "cannot run gnuplot: %s; install it, and run it on %s.gp", strerror(error),
-                            path);
+                            figure->path);
     int status = 0;
     if (waitpid(child, &status, 0) != child || status != 0)
-        return MARTLET_FAIL(MARTLET_FAILED, "gnuplot failed on %s.gp", path);
+        return MARTLET_FAIL(MARTLET_FAILED, "gnuplot failed on %s.gp", figure->path);
     return MARTLET_OK;
 }
 
 martlet_status figure_finish(gnuplot_figure *figure)
 {
-    bool is_written = fclose(figure->script) == 0;
-    if (fclose(figure->data) != 0 || !is_written)
-        return MARTLET_FAIL(MARTLET_FAILED, "%s: cannot write its script and data: %s", figure->path, strerror(errno));
-    return run_gnuplot(figure->path);
+    martlet_status status = output_file_flush(&figure->files[FIGURE_SCRIPT]);
+    if (status == MARTLET_OK)
+        status = output_file_flush(&figure->files[FIGURE_DATA]);
+    martlet_status drawn = status == MARTLET_OK ? run_gnuplot(figure) : status;
+    if (drawn != MARTLET_OK)
+        output_file_close(&figure->files[FIGURE_IMAGE], drawn);
+    MARTLET_TRY(output_files_close(figure->files, FIGURE_FILES, status));
+    return drawn;
 }

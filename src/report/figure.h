@@ -2,19 +2,19 @@
 #ifndef MARTLET_REPORT_FIGURE_H
 #define MARTLET_REPORT_FIGURE_H
 
-#include "base/status.h"
-
-#include <stdbool.h>
-#include <stdio.h>
+#include "base/output_file.h"
 
 /* Sizes are in pixels of the SVG. The other formats are the same picture, scaled. */
 enum { FIGURE_FONT_PIXELS = 12 };
+
+enum { FIGURE_SCRIPT, FIGURE_DATA, FIGURE_IMAGE, FIGURE_FILES };
 
 typedef struct {
     const char *path;
     FILE *script, *data;
     int blocks;
     bool is_in_plot;
+    output_file files[FIGURE_FILES];
 } gnuplot_figure;
 
 /* The name must end in .svg, .png or .pdf. */
@@ -30,7 +30,7 @@ void figure_quote(const gnuplot_figure *figure, const char *text);
 void figure_add_block(gnuplot_figure *figure, const char *columns);
 void figure_end_plot(gnuplot_figure *figure);
 
-/* Closes the files and runs gnuplot. */
+/* Runs gnuplot, and replaces all three files or none. If gnuplot is at fault, the script and data are saved alone. */
 martlet_status figure_finish(gnuplot_figure *figure);
 
 #endif

@@ -21,6 +21,11 @@ on_ranks() {
     "$MPIEXEC" -n "$@"
 }
 
+# with_room KIB COMMAND...: a limit on a file's size fails a write just as a full disk does.
+with_room() {
+    (ulimit -f "$1" && "${@:2}")
+}
+
 has() {
     grep -qE -- "$2" "$1" || fail "no line of $1 matches: $2"
 }
@@ -46,6 +51,15 @@ needs() {
     echo "SKIPPED: this build has no $1"
     touch ../skipped
     exit 0
+}
+
+await() {
+    local tries
+    for ((tries = 0; tries < 6000; tries++)); do
+        eval "$1" && return
+        sleep 0.01
+    done
+    fail "it never came to: $1"
 }
 
 # Each test gets an empty folder. If all pass but for some that were skipped, CTest lists the script as skipped.

@@ -8,6 +8,12 @@ put() {
     mv "$1.new" "$1"
 }
 
+# For a metered program, whose parent is martlet's keeper.
+signal_martlet() {
+    kill "-$1" "$(cut -d ' ' -f 4 /proc/$PPID/stat)"
+}
+export -f signal_martlet
+
 # A package whose counter wraps at 1000 J.
 make_package() {
     local zone=sys/class/powercap/intel-rapl:0

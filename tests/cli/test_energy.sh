@@ -10,7 +10,7 @@ test_the_meter_follows_wraps_and_writes_a_trace() {
     mkdir -p gpus/nvidia-0
     echo 5000 >gpus/nvidia-0/millijoules
     expect 0 martlet energy --trace trace.csv --json record.json -- \
-        bash -c 'for _ in 1 2 3 4; do spend 700; sleep 0.4; done; put gpus/nvidia-0/millijoules 205000; echo done'
+        bash -c 'for _ in 1 2 3 4; do sleep 0.4; spend 700; done; put gpus/nvidia-0/millijoules 205000; echo done'
     has out '^done$'
     has out '^Energy   : 3 kJ at .*, measured$'
     has out '^gpu-0 +nvml +200 J .* yes$'
@@ -64,8 +64,7 @@ test_the_programs_status_and_signals_pass_through() {
     expect 7 martlet energy --json record.json -- sh -c 'exit 7'
     record_has '.results[0].status == 7'
     expect 127 martlet energy -- ./absent
-    # shellcheck disable=SC2016
-    expect 143 martlet energy -- sh -c 'kill -TERM $PPID; exec sleep 30'
+    expect 143 martlet energy -- bash -c 'signal_martlet TERM; exec sleep 30'
     has out '^Time '
     expect 2 martlet energy true
     ln -s "$(type -P true)" srun

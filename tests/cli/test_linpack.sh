@@ -164,7 +164,8 @@ test_the_plain_schedule_gives_the_known_answer() {
 
 # Whether they measure as unequal depends on the processor, so only the answer is checked.
 test_ranks_with_different_kernels() {
-    expect 0 on_ranks 1 env MARTLET_ISA=baseline martlet linpack --n 500 --json record.json : -n 1 martlet linpack
+    expect 0 on_ranks 1 env MARTLET_ISA=baseline martlet linpack --n 500 --json record.json : \
+        -n 1 martlet linpack --n 500
     record_has '.results[0] | .passed and .q == 2'
 }
 

@@ -114,19 +114,14 @@ test_a_damaged_checkpoint_gives_way_to_the_one_before() {
     done
 }
 
-# A limit on a file's size fails a write just as a full disk does. MPI needs no files of its own with these settings.
-with_little_room() {
-    (ulimit -f 100 && OMPI_MCA_ess_singleton_isolated=1 PMIX_MCA_gds=hash OMPI_MCA_btl=self "$@")
-}
-
 test_a_full_disk_leaves_the_last_checkpoint_usable() {
     write_deck 'checkpoint { every = 10 }' 'if param("pmd", false) then openpmd { every = 1, moments = true } end'
     expect 0 martlet pic deck.lua --out whole --json whole.json
     expect 0 martlet pic deck.lua --set steps=10
-    expect 1 with_little_room martlet pic deck.lua --restart
+    expect 1 with_room 100 martlet pic deck.lua --restart
     has err 'cannot write the checkpoint'
     if has_part HDF5; then
-        expect 1 with_little_room martlet pic deck.lua --restart --set pmd=true
+        expect 1 with_room 100 martlet pic deck.lua --restart --set pmd=true
         has err 'openpmd/unfinished: cannot write it'
     else
         expect 2 martlet pic deck.lua --restart --set pmd=true
@@ -135,15 +130,6 @@ test_a_full_disk_leaves_the_last_checkpoint_usable() {
     fi
     expect 0 on_ranks 2 martlet pic deck.lua --restart --json record.json
     record_has ".results[0] | .first_step == 10 and .checksum == $(checksum whole.json)"
-}
-
-await() {
-    local tries
-    for ((tries = 0; tries < 6000; tries++)); do
-        eval "$1" && return
-        sleep 0.01
-    done
-    fail "it never came to: $1"
 }
 
 test_signals_and_the_clock_write_checkpoints() {

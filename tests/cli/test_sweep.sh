@@ -78,14 +78,13 @@ test_settings_come_back_after_a_failure_a_signal_and_a_kill_and_the_sweep_goes_o
     expect 1 "${sweep[@]}"
     has err 'failed with status 3'
     has_old_limits
-    # shellcheck disable=SC2016
-    echo 'kill -TERM $PPID; exec sleep 30' >mishap
+    echo 'signal_martlet TERM; exec sleep 30' >mishap
     expect 143 "${sweep[@]}"
     has_old_limits
-    # shellcheck disable=SC2016
-    echo 'kill -KILL $PPID' >mishap
+    echo 'signal_martlet KILL' >mishap
     expect 137 "${sweep[@]}" 2>/dev/null
     [[ $(limits) == '2000000 2000000' ]] || fail 'the kill came at the wrong time'
+    flock sweep.out true
     : >mishap
     expect 0 "${sweep[@]}"
     has err 'a killed sweep left are now restored'

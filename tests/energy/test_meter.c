@@ -27,6 +27,18 @@ typedef struct {
     energy_reading reading;
 } replay;
 
+static _Atomic time_t played_seconds;
+
+/* The meter's clock keeps up with the replay. */
+int real_clock_gettime(clockid_t which, struct timespec *now) __asm__("__real_clock_gettime");
+int replayed_clock_gettime(clockid_t which, struct timespec *now) __asm__("__wrap_clock_gettime");
+int replayed_clock_gettime(clockid_t which, struct timespec *now)
+{
+    int result = real_clock_gettime(which, now);
+    now->tv_sec += which == CLOCK_MONOTONIC ? played_seconds : 0;
+    return result;
+}
+
 /* Whole or not at all, since the meter's thread may be reading. */
 static void put(const replay *machine, const char *file, const char *text)
 {
@@ -60,6 +72,7 @@ static void advance(replay *machine, double seconds)
 static replay *prepare(replayed *counters, int count)
 {
     static replay machine;
+    played_seconds = 0;
     machine = (replay){"machine-XXXXXX", counters, count};
     assert_non_null(mkdtemp(machine.root));
     setenv("STAND_IN_GPUS", machine.root, true);
@@ -81,12 +94,13 @@ static void begin(replay *machine)
     meter_mark(machine->meter, &machine->mark);
 }
 
-/* In steps of 100 s, each of which the meter sees. */
+/* In steps of 25 s, each of which the meter sees. */
 static void play(replay *machine, int seconds)
 {
     meter_tally ignored;
-    for (int played = 0; played < seconds; played += 100) {
-        advance(machine, 100);
+    for (int played = 0; played < seconds; played += 25) {
+        played_seconds += 25;
+        advance(machine, 25);
         meter_mark(machine->meter, &ignored);
     }
 }
@@ -283,6 +297,17 @@ TEST(a_counter_sums_any_steps_through_any_wraps_and_misses)
     }
 }
 
+TEST(a_fall_that_no_package_could_have_drawn_is_a_reset_and_not_a_wrap)
+{
+    energy_domain domain = {.scale = 1e-6, .range = INTEL_RANGE, .period = 1e-3};
+    energy_counter counter = {0};
+    counter_advance(&counter, &domain, INTEL_RANGE - 4e6, 100);
+    counter_advance(&counter, &domain, 6e6, 100.05);
+    assert_true(counter.joules == 10 && counter.lapses == 0);
+    counter_advance(&counter, &domain, 1e6, 100.1);
+    assert_true(counter.joules == 10 && counter.lapses == 1);
+}
+
 TEST(a_counter_shows_its_period_its_stall_and_a_gap_that_could_hide_a_wrap)
 {
     energy_domain domain = {.scale = 1, .range = 1e6, .period = 0.02};
@@ -311,6 +336,7 @@ int main(void)
         cmocka_unit_test(a_counter_that_is_reset_is_not_taken_to_have_wrapped),
         cmocka_unit_test(a_perf_event_that_cannot_be_opened_gives_its_remedy),
         cmocka_unit_test(a_counter_sums_any_steps_through_any_wraps_and_misses),
+        cmocka_unit_test(a_fall_that_no_package_could_have_drawn_is_a_reset_and_not_a_wrap),
         cmocka_unit_test(a_counter_shows_its_period_its_stall_and_a_gap_that_could_hide_a_wrap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

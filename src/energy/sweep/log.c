@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/folder.h"
+#include "base/output_file.h"
 #include "base/record.h"
 
 #include <errno.h>
@@ -57,6 +58,7 @@ martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log)
         return MARTLET_FAIL(MARTLET_FAILED, "another sweep is running in %s", folder);
     if (access(log->record_path, F_OK) != 0)
         return record_check_writable(log->record_path);
+    MARTLET_TRY(output_file_check(log->record_path));
     json_t *earlier = json_load_file(log->record_path, 0, NULL);
     martlet_status status = take_over_earlier(earlier, log);
     json_decref(earlier);

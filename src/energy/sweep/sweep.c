@@ -1,13 +1,13 @@
 #include "energy/sweep/sweep.h"
 
 #include "base/arith.h"
+#include "base/ending_signals.h"
 #include "base/record.h"
 #include "energy/reading_json.h"
 #include "energy/sweep/template.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 martlet_status sweep_begin(sweep_runner *sweep)
@@ -21,6 +21,8 @@ martlet_status sweep_end(sweep_runner *sweep)
 {
     martlet_status status = clocks_close(&sweep->plan.control);
     meter_close(sweep->meter);
+    if (sweep->holds_signals && template_has(sweep->request->program, "{record}"))
+        unlink(sweep->log.run_path);
     sweep->meter = NULL;
     if (sweep->holds_signals)
         signals_release(&sweep->signal_mask);
@@ -41,8 +43,8 @@ static martlet_status check_not_interrupted(sweep_runner *sweep, int signal_numb
 {
     sweep->interruption = signal_number;
     if (signal_number != 0)
-        return MARTLET_FAIL(MARTLET_FAILED, "stopped by a signal (%s); the same command goes on from here",
-                            strsignal(signal_number));
+        return MARTLET_FAIL(MARTLET_FAILED, "stopped by %s; the same command goes on from here",
+                            ending_signal_name(signal_number));
     return MARTLET_OK;
 }
 
@@ -81,7 +83,6 @@ static martlet_status log_own_record(sweep_runner *sweep, sweep_point point)
     for (int i = 0; i < COUNT_OF(kept); i++)
         json_object_set(keys, kept[i], json_object_get(result, kept[i]));
     json_decref(record);
-    unlink(sweep->log.run_path);
     sweep->reading.nodes = 0;
     if (seconds > 0)
         return sweep_log_add(&sweep->log, point, seconds, keys);

@@ -1,6 +1,7 @@
 /* Every rank writes its own stretch of one file. */
 #include "base/folder.h"
 #include "base/memory.h"
+#include "base/unfinished.h"
 #include "node/message.h"
 #include "pic/output/checkpoint.h"
 #include "pic/output/checkpoint_file.h"
@@ -96,25 +97,30 @@ static martlet_status publish(const pic_simulation *simulation, const char *fold
     return MARTLET_OK;
 }
 
-martlet_status checkpoint_write(pic_simulation *simulation, const char *folder)
+static martlet_status write_and_publish(checkpoint_writer *writer, const char *folder)
 {
-    MPI_Comm comm = simulation->plan->comm;
+    MPI_Comm comm = writer->simulation->plan->comm;
     bool is_root = comm_rank(comm) == 0;
-    checkpoint_writer writer = {simulation, {.descriptor = -1}};
+    const checkpoint_file *file = &writer->file;
     char place[PATH_MAX];
     snprintf(place, sizeof place, "%s/checkpoints", folder);
+    MARTLET_TRY(message_agree(comm, is_root ? create_empty(place, file->path) : MARTLET_OK));
+    martlet_status status = write_share(writer);
+    if (file->descriptor >= 0 && close(file->descriptor) != 0 && status == MARTLET_OK)
+        status = cannot_write(file->path);
+    MARTLET_TRY(message_agree(comm, status));
+    return message_agree(comm, is_root ? publish(writer->simulation, folder, place, file->path) : MARTLET_OK);
+}
+
+martlet_status checkpoint_write(pic_simulation *simulation, const char *folder)
+{
+    checkpoint_writer writer = {simulation, {.descriptor = -1}};
     snprintf(writer.file.path, PATH_MAX, "%s/checkpoints/unfinished", folder);
     MARTLET_TRY(simulation_settle(simulation));
-    MARTLET_TRY(message_agree(comm, is_root ? create_empty(place, writer.file.path) : MARTLET_OK));
-    martlet_status status = write_share(&writer);
-    if (writer.file.descriptor >= 0 && close(writer.file.descriptor) != 0 && status == MARTLET_OK)
-        status = cannot_write(writer.file.path);
+    unfinished_file draft;
+    unfinished_watch(&draft, writer.file.path);
+    martlet_status status = unfinished_settle(&draft, write_and_publish(&writer, folder));
     free(writer.entries);
     free(writer.image);
-    status = message_agree(comm, status);
-    if (is_root && status == MARTLET_OK)
-        status = publish(simulation, folder, place, writer.file.path);
-    if (is_root && status != MARTLET_OK)
-        unlink(writer.file.path);
-    return message_agree(comm, status);
+    return status;
 }

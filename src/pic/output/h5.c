@@ -3,7 +3,9 @@
 #include "node/message.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 hid_t h5_check(h5_writer *writer, hid_t result)
 {
@@ -12,9 +14,40 @@ hid_t h5_check(h5_writer *writer, hid_t result)
     return result;
 }
 
+/* Fills the holes that HDF5 has left for its own records, and adds some room after them, where the file system can. */
+static void reserve_room(h5_writer *writer, const char *path)
+{
+    enum { SPARE_BYTES = 1 << 20 }; /* HDF5 cuts off what it does not use */
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0 || (fallocate(file, 0, 0, lseek(file, 0, SEEK_END) + SPARE_BYTES) != 0 &&
+                     (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)))
+        *writer = (h5_writer){writer->file, true, errno};
+    close(file);
+}
+
+/*
+ * If one rank fails while HDF5 opens or closes a file, the rest wait for ever. So the ranks first make sure that there
+ * is room, and that all can see the file. One that is doomed is left open.
+ */
+static bool all_may_go_on(h5_writer *writer, const char *path, MPI_Comm comm)
+{
+    if (comm_size(comm) == 1)
+        return true;
+    MPI_Barrier(comm);
+    if (comm_rank(comm) == 0)
+        reserve_room(writer, path);
+    MPI_Barrier(comm);
+    h5_check(writer, access(path, W_OK));
+    int has_any_failed = writer->has_failed;
+    MPI_Allreduce(MPI_IN_PLACE, &has_any_failed, 1, MPI_INT, MPI_LOR, comm);
+    return !has_any_failed;
+}
+
 void h5_create(h5_writer *writer, const char *path, MPI_Comm comm)
 {
     *writer = (h5_writer){0};
+    if (!all_may_go_on(writer, path, comm))
+        return;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     if (comm_size(comm) > 1)
@@ -24,9 +57,10 @@ void h5_create(h5_writer *writer, const char *path, MPI_Comm comm)
     H5Pclose(access);
 }
 
-void h5_finish(h5_writer *writer)
+void h5_finish(h5_writer *writer, const char *path, MPI_Comm comm)
 {
-    h5_check(writer, H5Fclose(writer->file));
+    if (all_may_go_on(writer, path, comm))
+        h5_check(writer, H5Fclose(writer->file));
 }
 
 hid_t h5_group(h5_writer *writer, hid_t parent, const char *name)

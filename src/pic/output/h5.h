@@ -15,7 +15,7 @@ typedef struct {
 
 /* These two are collective, as is all that makes a group, a dataset or an attribute. */
 void h5_create(h5_writer *writer, const char *path, MPI_Comm comm);
-void h5_finish(h5_writer *writer);
+void h5_finish(h5_writer *writer, const char *path, MPI_Comm comm);
 
 /* Passes on what a call returned. */
 hid_t h5_check(h5_writer *writer, hid_t result);

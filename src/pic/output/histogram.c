@@ -97,5 +97,5 @@ martlet_status histogram_write(const pic_simulation *simulation, const deck_hist
             fprintf(table->file, ",%.8g", histogram_middle(&axes[1], bin / axes[0].bins));
         fprintf(table->file, ",%.8g\n", bins[bin]);
     }
-    return output_file_flush(table);
+    return output_file_commit(table);
 }

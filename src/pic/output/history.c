@@ -45,7 +45,7 @@ static void write_numbers(FILE *file, const double *values, int count)
         fprintf(file, ",%.10g", values[i]);
 }
 
-/* Each row is flushed, so that a run can be watched, and one that is killed leaves whole rows. */
+/* Each row is committed, so that a run can be watched, and one that is killed leaves whole rows. */
 martlet_status history_write(const pic_deck *deck, const pic_row *row, output_file *history)
 {
     FILE *file = history->file;
@@ -65,5 +65,5 @@ martlet_status history_write(const pic_deck *deck, const pic_row *row, output_fi
         write_numbers(file, row->tallies + TALLY_FLUXES + 2 * i, 2);
     }
     fputc('\n', file);
-    return output_file_flush(history);
+    return output_file_commit(history);
 }

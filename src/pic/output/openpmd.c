@@ -1,6 +1,7 @@
 #include "pic/output/openpmd.h"
 
 #include "base/folder.h"
+#include "base/unfinished.h"
 #include "martlet/version.h"
 #include "node/message.h"
 #include "pic/output/openpmd_parts.h"
@@ -90,7 +91,7 @@ static martlet_status write_file(pic_simulation *simulation, const char *path)
     MARTLET_TRY(message_agree(comm, outcome_of(&writer, path)));
     describe_series(simulation, &writer);
     martlet_status status = write_iteration(simulation, &writer);
-    h5_finish(&writer);
+    h5_finish(&writer, path, comm);
     return message_agree(comm, status == MARTLET_OK ? outcome_of(&writer, path) : status);
 }
 
@@ -109,10 +110,10 @@ martlet_status openpmd_write(pic_simulation *simulation, const char *folder)
     MARTLET_TRY(message_agree(comm, comm_rank(comm) == 0 ? folder_create(path) : MARTLET_OK));
     snprintf(partial, sizeof partial, "%s/openpmd/unfinished", folder);
     snprintf(path, sizeof path, "%s/openpmd/data_%" PRId64 ".h5", folder, simulation->step);
+    unfinished_file draft;
+    unfinished_watch(&draft, partial);
     martlet_status status = write_file(simulation, partial);
-    if (comm_rank(comm) == 0 && status != MARTLET_OK)
-        unlink(partial);
-    else if (comm_rank(comm) == 0 && rename(partial, path) != 0)
+    if (comm_rank(comm) == 0 && status == MARTLET_OK && rename(partial, path) != 0)
         status = MARTLET_FAIL(MARTLET_FAILED, "%.800s: cannot write it: %s", path, strerror(errno));
-    return message_agree(comm, status);
+    return unfinished_settle(&draft, message_agree(comm, status));
 }

@@ -3,7 +3,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Or 0 if it has other columns. A last row that was cut short is not kept. */
 static off_t bytes_to_keep(FILE *file, const char *header, int64_t first_step)
@@ -20,15 +19,20 @@ static off_t bytes_to_keep(FILE *file, const char *header, int64_t first_step)
 
 static bool carry_on(table_request request, const char *header, output_file *table)
 {
-    *table = (output_file){0};
-    snprintf(table->path, sizeof table->path, "%s/%s.csv", request.folder, request.stem);
-    FILE *file = fopen(table->path, "re");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.csv", request.folder, request.stem);
+    FILE *file = fopen(path, "re");
     off_t kept = file ? bytes_to_keep(file, header, request.first_step) : 0;
     if (file)
         fclose(file);
-    if (kept > 0 && truncate(table->path, kept) == 0)
-        table->file = fopen(table->path, "ae");
-    return table->file;
+    return kept > 0 && output_file_continue(path, kept, table) == MARTLET_OK;
+}
+
+static martlet_status start_afresh(table_request request, const char *header, output_file *table)
+{
+    MARTLET_TRY(output_file_open(request.folder, request.stem, table));
+    fputs(header, table->file);
+    return output_file_commit(table);
 }
 
 martlet_status table_open(table_request request, output_file *table)
@@ -39,11 +43,8 @@ martlet_status table_open(table_request request, output_file *table)
     if (text)
         request.write_header(text, request.subject);
     martlet_status status = text && fclose(text) == 0 ? MARTLET_OK : MARTLET_FAIL(MARTLET_FAILED, "out of memory");
-    if (status == MARTLET_OK && (request.first_step == 0 || !carry_on(request, header, table))) {
-        status = output_file_open(request.folder, request.stem, table);
-        if (status == MARTLET_OK)
-            fputs(header, table->file);
-    }
+    if (status == MARTLET_OK && (request.first_step == 0 || !carry_on(request, header, table)))
+        status = start_afresh(request, header, table);
     free(header);
     return status;
 }
