@@ -109,9 +109,12 @@ static martlet_status find_value(trace_reader *reader, power_trace *trace)
 
 static martlet_status read_time(const trace_reader *reader, int64_t row, power_trace *trace, double *seconds)
 {
-    char text[128];
-    snprintf(text, sizeof text, "%s %s", table_cell(&reader->table, row, reader->date),
-             table_cell(&reader->table, row, reader->time));
+    const char *text = table_cell(&reader->table, row, reader->time);
+    char joined[128];
+    if (reader->date != NO_COLUMN) {
+        snprintf(joined, sizeof joined, "%s %s", table_cell(&reader->table, row, reader->date), text);
+        text = joined;
+    }
     timestamp time;
     MARTLET_TRY(timestamp_parse(text, &time));
     time = timestamp_in_zone(time, reader->options->zone);
@@ -127,6 +130,7 @@ static martlet_status read_rows(const trace_reader *reader, power_trace *trace)
     const text_table *table = &reader->table;
     MARTLET_TRY(MEMORY_NEW(trace->readings, table->count));
     column_role role = trace->is_energy ? ROLE_ENERGY : ROLE_POWER;
+    bool is_sorted = true;
     for (int64_t row = 1; row < table->count; row++) {
         trace_reading *reading = &trace->readings[trace->count];
         reading->row = row;
@@ -139,11 +143,13 @@ static martlet_status read_rows(const trace_reader *reader, power_trace *trace)
                                MARTLET_FAIL(MARTLET_BAD_INPUT, "%g is out of range; a reading is from 0 to %g",
                                             reading->value, largest_reading));
         MARTLET_TRY(table_blame(table, row, reader->time, read_time(reader, row, trace, &reading->time)));
+        is_sorted &= trace->count == 0 || reading[-1].time <= reading->time;
         trace->count++;
     }
     if (trace->count < 2)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "%s: a trace needs two readings or more", table->path);
-    qsort(trace->readings, trace->count, sizeof *trace->readings, compare_doubles);
+    if (!is_sorted)
+        qsort(trace->readings, trace->count, sizeof *trace->readings, compare_doubles);
     return MARTLET_OK;
 }
 

@@ -78,7 +78,7 @@ martlet_status timestamp_parse(const char *text, timestamp *time)
         "%Y-%m-%d %T", "%Y-%m-%dT%T", "%Y/%m/%d %T", "%d.%m.%Y %T", "%a %b %d %T %Y", "%d %b %Y %T", "%d-%b-%Y %T",
     };
     text += strspn(text, " ");
-    if (read_unix(text, time) || read_slashed(text, time))
+    if (read_unix(text, time) || (strchr(text, '/') && read_slashed(text, time)))
         return MARTLET_OK;
     for (int i = 0; i < COUNT_OF(formats); i++)
         if (read_calendar(text, formats[i], time))

@@ -14,13 +14,26 @@
 /* The leading digits, points and commas of a cell, less any spaces or apostrophes between thousands. */
 typedef struct {
     char text[64];
+    int points, commas;
     bool is_negative;
     const char *rest;
 } numeral;
 
+static const char *skip_spaces(const char *text)
+{
+    while (*text == ' ')
+        text++;
+    return text;
+}
+
+static bool is_in_numeral(char letter)
+{
+    return (letter >= '0' && letter <= '9') || letter == '.' || letter == ',';
+}
+
 bool cell_is_numeric(const char *text)
 {
-    text += strspn(text, " ");
+    text = skip_spaces(text);
     text += *text == '-' || *text == '+';
     text += *text == '.' || *text == ',';
     return isdigit((unsigned char)*text);
@@ -38,12 +51,14 @@ static const char *skip_gap(const char *text)
 
 static numeral split_numeral(const char *text)
 {
-    text += strspn(text, " ");
+    text = skip_spaces(text);
     numeral number = {.is_negative = *text == '-'};
     text += *text == '-' || *text == '+';
-    for (size_t used = 0; used + 1 < sizeof number.text && *text && strchr(DIGITS ".,", *text); used++) {
+    for (size_t used = 0; used + 1 < sizeof number.text && is_in_numeral(*text); used++) {
+        number.points += *text == '.';
+        number.commas += *text == ',';
         number.text[used] = *text++;
-        if (strspn(skip_gap(text), DIGITS) == 3)
+        if (*text && !is_in_numeral(*text) && strspn(skip_gap(text), DIGITS) == 3)
             text = skip_gap(text);
     }
     number.rest = text;
@@ -75,27 +90,31 @@ static bool has_exponent(const numeral *number)
 /* Whether the numeral is well formed if this is its decimal mark. */
 static bool allows(const numeral *number, char mark)
 {
-    bool has_groups = strchr(number->text, other_mark(mark));
-    return strchr(number->text, mark) == strrchr(number->text, mark) &&
-           (!has_groups || (is_grouped(number->text, other_mark(mark)) && !has_exponent(number)));
+    int marks = mark == '.' ? number->points : number->commas;
+    bool has_groups = number->points + number->commas > marks;
+    return marks <= 1 && (!has_groups || (is_grouped(number->text, other_mark(mark)) && !has_exponent(number)));
+}
+
+static char only_mark(const numeral *number)
+{
+    bool allows_point = allows(number, '.');
+    return (char)(allows_point == allows(number, ',') ? 0 : allows_point ? '.' : ',');
 }
 
 char cell_decimal_mark(const char *text)
 {
     numeral number = split_numeral(text);
-    if (!cell_is_numeric(text) || allows(&number, '.') == allows(&number, ','))
-        return 0;
-    return allows(&number, '.') ? '.' : ',';
+    return (char)(cell_is_numeric(text) ? only_mark(&number) : 0);
 }
 
 static martlet_status choose_mark(const char *text, const numeral *number, char table_mark, char *mark)
 {
     if (!cell_is_numeric(text) || !(allows(number, '.') || allows(number, ',')))
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is not a number", text);
-    *mark = cell_decimal_mark(text);
+    *mark = only_mark(number);
     if (!*mark && (table_mark == '.' || table_mark == ','))
         *mark = table_mark;
-    if (!*mark && (!strpbrk(number->text, ".,") || (table_mark && !strchr(number->text, ','))))
+    if (!*mark && number->commas == 0 && (table_mark || number->points == 0))
         *mark = '.';
     if (!*mark)
         return MARTLET_FAIL(MARTLET_BAD_INPUT,
@@ -118,7 +137,9 @@ static martlet_status read_number(const char *text, char table_mark, double *val
             plain[used++] = (char)(*letter == mark ? '.' : *letter);
     char *end = NULL;
     bool is_scaled = has_exponent(&number);
-    snprintf(plain + used, sizeof plain - used, "e%ld", is_scaled ? strtol(number.rest + 1, &end, 10) : 0);
+    plain[used] = '\0';
+    if (is_scaled)
+        snprintf(plain + used, sizeof plain - used, "e%ld", strtol(number.rest + 1, &end, 10));
     *value = strtod(plain, NULL) * (number.is_negative ? -1 : 1);
     *rest = skip_gap(is_scaled ? end : number.rest);
     return isfinite(*value) ? MARTLET_OK : MARTLET_FAIL(MARTLET_BAD_INPUT, "\"%.40s\" is too large", text);
@@ -151,13 +172,13 @@ static bool is_missing(const char *text)
 static martlet_status read_quantity(const char *text, char table_mark, column_role role, double unit, double *value)
 {
     *value = NAN;
-    if (is_missing(text))
+    if (!cell_is_numeric(text) && is_missing(text))
         return MARTLET_OK;
     if (role == ROLE_TIME && strchr(text, ':'))
         return read_duration(text, value);
     const char *rest = NULL;
     MARTLET_TRY(read_number(text, table_mark, value, &rest));
-    rest += strspn(rest, " ");
+    rest = skip_spaces(rest);
     if (*rest)
         MARTLET_TRY(status_at(text, unit_size(rest, role, &unit)));
     *value *= unit;

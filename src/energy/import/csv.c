@@ -155,16 +155,16 @@ static void drop_summaries(text_table *table)
     table_keep_rows(table, is_above, &end);
 }
 
-static void append_unit(text_table *table, int column, const char *unit)
+/* Sets a column's name, which may be another's, with any unit after it. */
+static void set_heading(text_table *table, int column, const char *name, const char *unit)
 {
-    char **name = &table->rows[0].cells[column];
-    char *longer = NULL;
-    if (asprintf(&longer, strchr("[(", *unit) ? "%s %s" : "%s [%s]", *name, unit) < 0) {
+    char *heading = NULL;
+    if (asprintf(&heading, !*unit ? "%s%s" : strchr("[(", *unit) ? "%s %s" : "%s [%s]", name, unit) < 0) {
         table->fault = TABLE_OUT_OF_MEMORY;
         return;
     }
-    free(*name);
-    *name = longer;
+    table_set_cell(table, 0, column, heading);
+    free(heading);
 }
 
 static bool is_not_second(const text_table *table, int64_t row, const void *context)
@@ -180,7 +180,7 @@ static void absorb_unit_row(text_table *table)
         return;
     for (int column = 0; column < table->rows[0].count; column++)
         if (heading_is_unit(table_cell(table, 1, column)))
-            append_unit(table, column, table_cell(table, 1, column));
+            set_heading(table, column, table_cell(table, 0, column), table_cell(table, 1, column));
     table_keep_rows(table, is_not_second, NULL);
 }
 
@@ -190,19 +190,18 @@ static void rejoin_units(text_table *table)
     table_row *header = &table->rows[0];
     int kept = 1;
     for (int column = 1; column < header->count; column++) {
-        if (strchr("[(", *header->cells[column])) {
-            append_unit(table, kept - 1, header->cells[column]);
-            free(header->cells[column]);
-        } else {
-            header->cells[kept++] = header->cells[column];
-        }
+        const char *cell = table_cell(table, 0, column);
+        if (strchr("[(", *cell))
+            set_heading(table, kept - 1, table_cell(table, 0, kept - 1), cell);
+        else
+            set_heading(table, kept++, cell, "");
     }
     header->count = kept;
 }
 
 static martlet_status check_widths(const text_table *table, char separator)
 {
-    int width = (int)table->rows[0].count;
+    int width = table->rows[0].count;
     for (int64_t row = 1; row < table->count; row++) {
         bool has_gap = separator == ' ' && table->rows[row].count < width;
         bool overflows = false;
@@ -212,7 +211,7 @@ static martlet_status check_widths(const text_table *table, char separator)
             return table_blame(table, row, NO_COLUMN,
                                MARTLET_FAIL(MARTLET_BAD_INPUT,
                                             "%d cells under a header of %d; quote any cell that holds a \"%c\"",
-                                            (int)table->rows[row].count, width, separator));
+                                            table->rows[row].count, width, separator));
     }
     return MARTLET_OK;
 }

@@ -15,8 +15,8 @@ martlet_status table_read_file(const char *path, char **text)
 {
     MARTLET_TRY(text_file_read(path, TABLE_LARGEST_FILE, text));
     text_make_plain(*text);
-    char *kept = *text;
-    for (const char *next = *text; *next; next++)
+    char *kept = strchrnul(*text, '\r');
+    for (const char *next = kept; *next; next++)
         if (*next != '\r' || next[1] != '\n')
             *kept++ = (char)(*next == '\r' ? '\n' : *next);
     *kept = '\0';
@@ -32,7 +32,21 @@ void table_add_row(text_table *table, int line)
     else if (MEMORY_GROW(table->rows, &table->room, table->count + 1) != MARTLET_OK)
         table->fault = TABLE_OUT_OF_MEMORY;
     else
-        table->rows[table->count++] = (table_row){.line = line};
+        table->rows[table->count++] = (table_row){table->cells.count, .line = line};
+}
+
+/* Returns where the copy starts. */
+static int64_t store_text(text_table *table, const char *text, size_t length)
+{
+    int64_t start = table->cells.bytes;
+    int64_t end = start + (int64_t)length + 1;
+    if (MEMORY_GROW(table->cells.text, &table->cells.byte_room, end) != MARTLET_OK) {
+        table->fault = TABLE_OUT_OF_MEMORY;
+        return 0;
+    }
+    *(char *)mempcpy(table->cells.text + start, text, length) = '\0';
+    table->cells.bytes = end;
+    return start;
 }
 
 void table_add_cell(text_table *table, const char *text, size_t length)
@@ -42,13 +56,18 @@ void table_add_cell(text_table *table, const char *text, size_t length)
     table_row *row = &table->rows[table->count - 1];
     if (row->count == TABLE_MOST_COLUMNS)
         table->fault = TABLE_TOO_WIDE;
-    else if (++table->cells > MOST_CELLS)
+    else if (table->cells.count == MOST_CELLS)
         table->fault = TABLE_TOO_LONG;
-    else if (MEMORY_GROW(row->cells, &row->room, row->count + 1) != MARTLET_OK ||
-             !(row->cells[row->count] = strndup(text, length)))
+    else if (MEMORY_GROW(table->cells.starts, &table->cells.room, table->cells.count + 1) != MARTLET_OK)
         table->fault = TABLE_OUT_OF_MEMORY;
     else
-        row->count++;
+        table->cells.starts[table->cells.count++] = store_text(table, text, length);
+    row->count += !table->fault;
+}
+
+void table_set_cell(text_table *table, int64_t row, int column, const char *text)
+{
+    table->cells.starts[table->rows[row].first + column] = store_text(table, text, strlen(text));
 }
 
 martlet_status table_check_whole(const text_table *table)
@@ -88,7 +107,9 @@ void table_add_header(text_table *table, const char *const *names)
 
 const char *table_cell(const text_table *table, int64_t row, int column)
 {
-    return column >= 0 && column < table->rows[row].count ? table->rows[row].cells[column] : "";
+    if (column < 0 || column >= table->rows[row].count)
+        return "";
+    return table->cells.text + table->cells.starts[table->rows[row].first + column];
 }
 
 int table_find_column(const text_table *table, const char *name)
@@ -99,30 +120,19 @@ int table_find_column(const text_table *table, const char *name)
     return NO_COLUMN;
 }
 
-static void destroy_row(table_row *row)
-{
-    for (int64_t i = 0; i < row->count; i++)
-        free(row->cells[i]);
-    free(row->cells);
-    *row = (table_row){0};
-}
-
 void table_keep_rows(text_table *table, row_test is_kept, const void *context)
 {
     int64_t kept = 0;
-    for (int64_t row = 0; row < table->count; row++) {
+    for (int64_t row = 0; row < table->count; row++)
         if (is_kept(table, row, context))
             table->rows[kept++] = table->rows[row];
-        else
-            destroy_row(&table->rows[row]);
-    }
     table->count = kept;
 }
 
 void table_destroy(text_table *table)
 {
-    for (int64_t row = 0; row < table->count; row++)
-        destroy_row(&table->rows[row]);
+    free(table->cells.starts);
+    free(table->cells.text);
     free(table->rows);
     *table = (text_table){.path = table->path};
 }

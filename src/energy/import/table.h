@@ -25,9 +25,8 @@ typedef enum {
 } column_role;
 
 typedef struct {
-    char **cells;
-    int64_t count, room;
-    int line;
+    int64_t first; /* among the table's cells */
+    int count, line;
 } table_row;
 
 typedef enum { TABLE_WHOLE, TABLE_OUT_OF_MEMORY, TABLE_TOO_LONG, TABLE_TOO_WIDE } table_fault;
@@ -37,10 +36,14 @@ typedef struct {
     const char *path;
     table_row *rows;
     int64_t count, room;
+    struct {
+        int64_t *starts; /* in the text, where each ends with a 0 */
+        char *text;
+        int64_t count, room, bytes, byte_room;
+    } cells;
     char decimal_mark;             /* 0 if the file does not show which it is */
     bool has_fixed_roles;          /* its format says what each column is for, so nothing is guessed */
     const char *roles[ROLE_COUNT]; /* the names of those columns */
-    int64_t cells;                 /* ever added */
     table_fault fault;             /* after which additions do nothing */
 } text_table;
 
@@ -60,7 +63,10 @@ martlet_status table_check_whole(const text_table *table);
 /* Starts a table of a known format, from a header that ends with NULL. */
 void table_add_header(text_table *table, const char *const *names);
 
-/* Empty if the row is too short, or for NO_COLUMN. */
+/* The cell must exist, and the text must not be one of the table's own. */
+void table_set_cell(text_table *table, int64_t row, int column, const char *text);
+
+/* Empty if the row is too short, or for NO_COLUMN. It lasts until the table next gains a cell. */
 const char *table_cell(const text_table *table, int64_t row, int column);
 
 /* In any letter case. */
