@@ -136,9 +136,8 @@ static json_t *input_json(const invocation *call, const zplot_settings *settings
     return input;
 }
 
-static martlet_status report(const invocation *call, const zplot_settings *settings, const study_analysis *analysis)
+static martlet_status save(const invocation *call, const zplot_settings *settings, const study_analysis *analysis)
 {
-    zplot_print(analysis, &settings->queries);
     json_t *record = record_create("zplot", NULL, input_json(call, settings));
     for (const series_analysis *one = analysis->series; one < analysis->series + analysis->study.count; one++) {
         json_t *keys = zplot_result_json(analysis, one, &settings->queries);
@@ -148,7 +147,14 @@ static martlet_status report(const invocation *call, const zplot_settings *setti
     }
     martlet_status status = command_save(call, record);
     json_decref(record);
-    MARTLET_TRY(status);
+    return status;
+}
+
+static martlet_status report(const invocation *call, const zplot_settings *settings, const study_analysis *analysis)
+{
+    zplot_print(analysis, &settings->queries);
+    if (call->json_path)
+        MARTLET_TRY(save(call, settings, analysis));
     const char *figure = settings->figure ? settings->figure : "zplot.svg";
     MARTLET_TRY(zplot_save_figure(analysis, figure));
     command_note(call, "The figure is %s, with its script and data beside it.", figure);

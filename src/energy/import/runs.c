@@ -111,7 +111,8 @@ static void read_label(const run_reader *reader, int64_t row, column_role role, 
     const char *cell = table_cell(reader->table, row, column);
     bool is_number = *cell && !cell[strspn(cell, "0123456789.,")];
     char text[2 * LABEL_BYTES];
-    snprintf(text, sizeof text, "%.60s %s", table_cell(reader->table, 0, column), cell);
+    if (is_number)
+        snprintf(text, sizeof text, "%.60s %s", table_cell(reader->table, 0, column), cell);
     label_set(label, is_number ? text : cell);
 }
 
