@@ -23,7 +23,7 @@ case_energy() {
 
 case_sweep() {
     local repeats
-    repeats=$(odd 5)
+    repeats=$(odd 3)
     echo 'node { cpu = { cores = 2, clock = "2 GHz", power = { w0 = 70, w1 = 1, w2 = 2 } } }' >node.lua
     timed "$repeats" 1 "$martlet" sweep --machine node.lua --cores 1 --clocks 1.1-2.9:0.3 --repeats "$repeats" \
         -- true '{ghz}'

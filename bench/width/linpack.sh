@@ -37,6 +37,6 @@ case_xhpl() {
 
 case_devices() {
     local cores
-    cores=$(odd 25)
+    cores=$(odd 3)
     timed 1 1 env "HWLOC_SYNTHETIC=pack:2 l3:$cores core:4 pu:2" "$martlet" devices
 }

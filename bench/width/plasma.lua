@@ -33,6 +33,17 @@ function features.laser()
     boundary { face = "x", fields = "pml", layer = 4, particles = "thermal" }
     laser { a0 = 0.05, frequency = 10 }
 end
+function features.window()
+    local function plateau(x) return math.min(1, x / side) end
+    electron.density, ion.density, ion.frozen, ion.thermal = plateau, plateau, true, nil
+    boundary { face = "x", fields = "absorbing" }
+    window { speed = 1 }
+    numerics { clean_every = 7 }
+end
+function features.species()
+    electron.per_cell = 1
+    for i = 1, 23 do species { name = "dust" .. i, charge = 0, mass = i, density = 1, per_cell = 1, thermal = u } end
+end
 function features.collisions()
     units { wavelength = 1e-6 }
     collisions { species = "electron", with = "ion", coulomb_log = 10, every = 5 }

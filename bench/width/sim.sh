@@ -63,17 +63,17 @@ case_calibrate() {
 
 case_predict_linpack() {
     local nodes
-    nodes=$(odd 21)
+    nodes=$(odd 45)
     calibrate_once
-    timed "$nodes * log($nodes + 1)" "$nodes" "$martlet" predict "$work/here.lua" linpack --set "nodes=$nodes"
+    timed "$nodes * log($nodes + 1)" "$nodes" "$martlet" predict "$work/here.lua" linpack --set "nodes=$nodes" --sample 24
 }
 
 case_predict_pic() {
     local cells
-    cells=$(odd 101 3)
+    cells=$(odd 63 3)
     calibrate_once
     timed "$cells ^ 3" "$cells ^ 3" "$martlet" predict "$work/here.lua" pic "$bench/width/plasma.lua" --set "n=$cells" \
-        --set "nodes=$(odd 201)"
+        --set "nodes=$(odd 51)" --sample 9
 }
 
 # Its full size takes minutes, and is made of the other cases.
