@@ -238,10 +238,8 @@ static martlet_status save(sweep_run *run)
     MARTLET_TRY(command_save(run->call, log->record));
     if (run->analysis.front_count == 0)
         return MARTLET_OK;
-    char figure[PATH_MAX];
-    snprintf(figure, sizeof figure, "%s/zplot.svg", run->settings->out);
-    MARTLET_TRY(zplot_save_figure(&run->analysis, figure));
-    command_note(run->call, "The runs are in %s, and the figure is %s.", log->record_path, figure);
+    MARTLET_TRY(zplot_save_figure(&run->analysis, log->figure_path));
+    command_note(run->call, "The runs are in %s, and the figure is %s.", log->record_path, log->figure_path);
     return MARTLET_OK;
 }
 
@@ -270,7 +268,6 @@ static martlet_status run_sweep(const invocation *call, void *settings)
     sweep_settings *chosen = settings;
     chosen->request.program = call->program;
     chosen->repeats = chosen->repeats > 0 ? chosen->repeats : DEFAULT_REPEATS;
-    chosen->out = chosen->out ? chosen->out : "sweep.out";
     sweep_run *run = NULL;
     MARTLET_TRY(MEMORY_NEW(run, 1));
     run->call = call;
@@ -295,7 +292,8 @@ const command sweep_command = {
             {"clocks", "LIST", "such as 1.2,2.4 or 1-3:0.5, or none (default: four, if they can be set)", take_clocks},
             {"gpus", "LIST", "sweep the clock of these NVIDIA GPUs, or of all, and not the processors'", take_gpus},
             {"repeats", "N", "runs at each setting (default: 3)", take_repeats},
-            {"out", "DIR", "folder for the runs and the figure (default: sweep.out)", take_out},
+            {"out", "DIR",
+             "folder for the runs and the figure (default: sweep.out, or sweep-2.out if that holds another)", take_out},
             {"max-slowdown", "5%", "recommend nothing slower than the fastest by more than this", take_slowdown},
             {"power-cap", "WATTS", "recommend nothing that draws more than this on average", take_power_cap},
             {0},

@@ -46,7 +46,7 @@ test_a_template_sweep_finds_the_best_clock_between_its_points_and_checks_it() {
     expect 0 martlet zplot sweep.out/sweep.json --max-slowdown 70% --quiet
     has out '^Recommended  : 4 cores at 2.4 GHz.*by the model$'
     echo '# rebuilt' >>textbook
-    expect 2 martlet sweep --cores 1 --clocks 1 -- ./textbook '{cores}' '{ghz}' '{record}'
+    expect 2 martlet sweep --out sweep.out --cores 1 --clocks 1 -- ./textbook '{cores}' '{ghz}' '{record}'
     has err 'differs in its executables'
     write_machine
     expect 2 martlet sweep --machine machine.lua -- true '{record}'
@@ -92,8 +92,12 @@ test_settings_come_back_after_a_failure_a_signal_and_a_kill_and_the_sweep_goes_o
     has out '^Measured time, and modelled energy'
     has sweep.out/zplot.svg 'Energy to solution, modelled'
     has_old_limits
-    expect 2 martlet sweep --machine machine.lua -- true
+    expect 2 martlet sweep --out sweep.out --machine machine.lua -- true
     has err 'differs in its program'
+    expect 0 martlet sweep --cores 1 --repeats 1 -- true
+    has sweep-2.out/sweep.json '"true"'
+    expect 0 martlet sweep --cores 1 --repeats 1 -- true
+    has err '4 of the 4 runs were in sweep-2.out/sweep.json already'
 }
 
 test_gpu_clocks_are_locked_and_unlocked() {

@@ -46,10 +46,11 @@ static martlet_status take_over_earlier(const json_t *earlier, sweep_log *log)
     return MARTLET_OK;
 }
 
-martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log)
+static martlet_status open_folder(const char *folder, json_t *input, sweep_log *log)
 {
     *log = (sweep_log){.record = record_create("sweep", NULL, input)};
     snprintf(log->record_path, sizeof log->record_path, "%s/sweep.json", folder);
+    snprintf(log->figure_path, sizeof log->figure_path, "%s/zplot.svg", folder);
     snprintf(log->output_path, sizeof log->output_path, "%s/output.log", folder);
     snprintf(log->run_path, sizeof log->run_path, "%s/run.json", folder);
     MARTLET_TRY(folder_create(folder));
@@ -61,7 +62,21 @@ martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log)
     MARTLET_TRY(output_file_check(log->record_path));
     json_t *earlier = json_load_file(log->record_path, 0, NULL);
     martlet_status status = take_over_earlier(earlier, log);
+    log->is_of_another = status != MARTLET_OK;
     json_decref(earlier);
+    return status;
+}
+
+martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log)
+{
+    martlet_status status = open_folder(folder ? folder : "sweep.out", json_incref(input), log);
+    for (int number = 2; !folder && log->is_of_another; number++) {
+        char next[32];
+        snprintf(next, sizeof next, "sweep-%d.out", number);
+        sweep_log_close(log);
+        status = open_folder(next, json_incref(input), log);
+    }
+    json_decref(input);
     return status;
 }
 

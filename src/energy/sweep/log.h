@@ -14,16 +14,20 @@ typedef struct {
 } sweep_point;
 
 typedef struct {
-    char record_path[PATH_MAX], output_path[PATH_MAX];
+    char record_path[PATH_MAX], output_path[PATH_MAX], figure_path[PATH_MAX];
     char run_path[PATH_MAX]; /* for the record that the command itself may write */
     json_t *record;
-    int lock; /* 0 if it holds none */
+    int lock;           /* 0 if it holds none */
+    bool is_of_another; /* the folder holds some other sweep */
 } sweep_log;
 
 /* The sizes and times of those that a command names by their paths, so that two builds' runs are never mixed. */
 json_t *sweep_stamp_executables(const char *const *words);
 
-/* Takes over `input`. An earlier record must be of the same program and machine. To be closed even on failure. */
+/*
+ * Takes over `input`. An earlier record must be of the same program and machine. With no `folder`, it takes the first
+ * of sweep.out, sweep-2.out and so on that allows that. To be closed even on failure.
+ */
 martlet_status sweep_log_open(const char *folder, json_t *input, sweep_log *log);
 void sweep_log_close(sweep_log *log);
 
