@@ -1,3 +1,4 @@
+/* Making folders for output. */
 #ifndef MARTLET_BASE_FOLDER_H
 #define MARTLET_BASE_FOLDER_H
 

@@ -139,7 +139,7 @@ const command pic_command = {
     .name = "pic",
     .operand = "DECK",
     .examples = "  martlet pic examples/pic/landau/deck.lua --out landau\n"
-                "  mpirun -np 4 martlet pic bench/thermal.lua --set case=hot\n",
+                "  mpirun -np 4 martlet pic deck.lua --set n=128 --figures\n",
     .options =
         (const command_option[]){
             {"out", "DIR", "folder for the output (default: the deck's name with .out)", take_out},

@@ -189,7 +189,7 @@ const command predict_command = {
     .operand = "MACHINE (linpack [HPL.dat] | pic DECK)",
     .examples = "  martlet calibrate -o here.lua && martlet predict here.lua linpack --set nodes=64\n"
                 "  martlet predict here.lua linpack --n 100000 --set nodes=16,64 --set clock=2GHz,3GHz --json z.json\n"
-                "  martlet predict here.lua pic bench/thermal.lua --set nodes=8 --set case=hot\n",
+                "  martlet predict here.lua pic deck.lua --set nodes=8\n",
     .options = predict_options,
     .settings_bytes = sizeof(predict_settings),
     .has_many_operands = true,

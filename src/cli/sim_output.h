@@ -35,8 +35,7 @@ typedef struct {
 void sim_output_observe(sim_output *output, sim_observer *observer);
 martlet_status sim_output_close(sim_output *output, martlet_status so_far);
 
-/* For a link that did so over a length of time, and for a router whose links did. */
-double sim_link_watts(const sim_output *output, const link_times *times, sim_time length);
+/* For a router whose links spent a length of time so. */
 double sim_router_watts(const sim_output *output, const link_times *all_links, sim_time length, uint32_t router);
 
 martlet_status sim_pictures_open(sim_output *output);

@@ -1,3 +1,4 @@
+/* The pictures of martlet sim --out: it gathers a map of the network and its frames, for the page and for Boxfish. */
 #include "base/memory.h"
 #include "cli/sim_output.h"
 #include "report/network_page.h"

@@ -1,3 +1,4 @@
+/* The record of martlet sim. */
 #include "cli/sim_summary.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* The CSV tables of martlet sim --out, which are written as the simulator reports. */
 #include "base/memory.h"
 #include "cli/sim_output.h"
 
@@ -20,7 +21,8 @@ static double share(const link_times *times, link_state state, sim_time length)
     return (double)times->in[state] / (double)max64(length, 1);
 }
 
-double sim_link_watts(const sim_output *output, const link_times *times, sim_time length)
+/* For a link that spent a length of time so. */
+static double mean_link_watts(const sim_output *output, const link_times *times, sim_time length)
 {
     return link_watts(&output->job->network.power, share(times, LINK_FAST_WAKE, length),
                       share(times, LINK_DEEP_SLEEP, length));
@@ -33,7 +35,7 @@ double sim_router_watts(const sim_output *output, const link_times *all_links, s
     if (router >= topology->first_shared)
         watts *= (double)(topology->boxes - topology->first_shared) / (topology->routers - topology->first_shared);
     for (uint32_t link = router * topology->degree; link < (router + 1) * topology->degree; link++)
-        watts += output->map.far_ends[link] >= 0 ? sim_link_watts(output, &all_links[link], length) : 0;
+        watts += output->map.far_ends[link] >= 0 ? mean_link_watts(output, &all_links[link], length) : 0;
     return watts;
 }
 
@@ -79,7 +81,7 @@ static void write_link_chunks(const sim_output *output, const sim_chunk *chunk, 
         fprintf(file, "%lld,%u,%.6g,%.6g,%.6g", (long long)output->chunks, link,
                 1 - share(times, LINK_QUIET, chunk->length), share(times, LINK_FAST_WAKE, chunk->length),
                 share(times, LINK_DEEP_SLEEP, chunk->length));
-        add_cell(file, if_modelled(output, sim_link_watts(output, times, chunk->length)));
+        add_cell(file, if_modelled(output, mean_link_watts(output, times, chunk->length)));
         fputc('\n', file);
     }
 }
@@ -133,7 +135,7 @@ static martlet_status on_link(void *context, const link_load *link)
     add_cell(file, time_in_seconds(times->in[LINK_FAST_WAKE]));
     add_cell(file, time_in_seconds(times->in[LINK_DEEP_SLEEP]));
     add_cell(file,
-             if_modelled(output, sim_link_watts(output, times, output->length) * time_in_seconds(output->length)));
+             if_modelled(output, mean_link_watts(output, times, output->length) * time_in_seconds(output->length)));
     fputc('\n', file);
     return MARTLET_OK;
 }

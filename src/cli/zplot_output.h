@@ -23,9 +23,6 @@ typedef struct {
 /* Such as "18 cores at 1.6 GHz". `series` may be empty. */
 setting_text zplot_name_setting(const char *series, const operating_point *point);
 
-/* Such as "save 12% of the energy for 8% more time". */
-setting_text zplot_name_trade(const operating_point *choice, const operating_point *fastest);
-
 void zplot_print(const study_analysis *analysis, const model_queries *queries);
 void zplot_print_runs(const energy_series *series, const study_analysis *analysis);
 martlet_status zplot_save_figure(const study_analysis *analysis, const char *path);

@@ -1,3 +1,4 @@
+/* An analysis of runs, as results of a record. */
 #include "base/record.h"
 #include "cli/zplot_output.h"
 

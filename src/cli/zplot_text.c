@@ -1,3 +1,4 @@
+/* An analysis of runs, as text; and the options that limit its recommendation. */
 #include "base/units.h"
 #include "cli/zplot_output.h"
 
@@ -33,7 +34,8 @@ setting_text zplot_name_setting(const char *series, const operating_point *point
     return name;
 }
 
-setting_text zplot_name_trade(const operating_point *choice, const operating_point *fastest)
+/* Such as "save 12% of the energy for 8% more time". */
+static setting_text name_trade(const operating_point *choice, const operating_point *fastest)
 {
     double saving = 100 * (1 - choice->joules / fastest->joules);
     double delay = 100 * (choice->seconds / fastest->seconds - 1);
@@ -145,7 +147,7 @@ static void print_recommendation(const study_analysis *analysis)
     if (choice->seconds == fastest->seconds && choice->joules == fastest->joules)
         printf(", which is also the fastest");
     else
-        printf(", which %s than the fastest (%s)", zplot_name_trade(choice, fastest).text,
+        printf(", which %s than the fastest (%s)", name_trade(choice, fastest).text,
                zplot_name_setting(has_versions ? quickest->series->name : "", fastest).text);
     if (choice->runs == 0 || fastest->runs == 0)
         printf(", by the model");

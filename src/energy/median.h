@@ -1,3 +1,4 @@
+/* The median of some numbers. */
 #ifndef MARTLET_ENERGY_MEDIAN_H
 #define MARTLET_ENERGY_MEDIAN_H
 

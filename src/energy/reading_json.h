@@ -1,3 +1,4 @@
+/* A meter's reading, as keys of a record. */
 #ifndef MARTLET_ENERGY_READING_JSON_H
 #define MARTLET_ENERGY_READING_JSON_H
 

@@ -1,3 +1,4 @@
+/* Gathers the named regions that the processes of a metered job have left in files. */
 #include "base/record.h"
 #include "energy/regions.h"
 

@@ -1,3 +1,4 @@
+/* A hash of text. */
 #ifndef MARTLET_ENERGY_TEXT_HASH_H
 #define MARTLET_ENERGY_TEXT_HASH_H
 

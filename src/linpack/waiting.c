@@ -1,3 +1,4 @@
+/* How the schedule waits: it keeps its broadcasts moving, and lends its thread to the device. */
 #include "linpack/schedule.h"
 #include "node/message.h"
 

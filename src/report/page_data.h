@@ -1,3 +1,4 @@
+/* Embedding JSON in an HTML page. */
 #ifndef MARTLET_REPORT_PAGE_DATA_H
 #define MARTLET_REPORT_PAGE_DATA_H
 

@@ -19,7 +19,8 @@ static bool has_name(const domain_list *list, const char *name)
     return false;
 }
 
-void domains_add(domain_list *list, const energy_domain *domain, const char *name)
+/* Adds a copy, under a name that is made unique. */
+static void domains_add(domain_list *list, const energy_domain *domain, const char *name)
 {
     if (list->count == MOST_DOMAINS) {
         if (domain->descriptor > 0)

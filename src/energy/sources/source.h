@@ -44,8 +44,6 @@ void domains_close(domain_list *list);
 
 /* The rest is for the sources. */
 
-/* Adds a copy, under a name that is made unique. */
-void domains_add(domain_list *list, const energy_domain *domain, const char *name);
 void domains_add_numbered(domain_list *list, const energy_domain *domain, const char *kind, int number);
 
 /* Adds a domain that reads the number at the start of a file, if there is such a file. */

@@ -1,3 +1,4 @@
+/* The CPU's kernel tables: one with the built-in update, and one with the BLAS's. */
 #include "linpack/cpu/matrix.h"
 
 static const int64_t *read_pivots(lu_matrix *matrix, const lu_panel *panel)

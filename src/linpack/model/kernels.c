@@ -1,3 +1,4 @@
+/* Linpack's kernels on a model device: each costs simulated time, and touches no data. */
 #include "linpack/model/model_kernels.h"
 
 #include "base/memory.h"

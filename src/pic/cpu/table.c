@@ -1,3 +1,4 @@
+/* The CPU's kernel table. */
 #include "pic/cpu/cpu_kernels.h"
 #include "pic/cpu/state.h"
 

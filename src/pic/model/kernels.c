@@ -1,3 +1,4 @@
+/* The plasma's kernels on a model device: each costs simulated time, and touches no data. */
 #include "pic/model/model_kernels.h"
 
 #include "base/memory.h"

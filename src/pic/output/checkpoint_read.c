@@ -1,3 +1,4 @@
+/* Restarting: finds the newest whole checkpoint, checks it against the deck, and restores each rank's tiles. */
 #include "base/memory.h"
 #include "node/message.h"
 #include "pic/output/checkpoint.h"

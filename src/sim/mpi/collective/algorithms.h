@@ -44,7 +44,6 @@ enum { EVERY_RANK = -1 };
 /* Plans that other plans are made of. */
 
 void add_barrier(collective *run);
-void add_broadcast(collective *run, const block_layout *buffer, int32_t root);
 void add_allgather(collective *run, const block_layout *blocks, collective_algorithm algorithm, landing how);
 /* `send` and `receive` are set, as far as they matter on this rank. */
 void add_binomial_gather(collective *run, int32_t root);

@@ -36,7 +36,7 @@ static void add_scatter_and_allgather(collective *run, const block_layout *buffe
         add_copy(run, copy_all, &run->work, buffer);
 }
 
-void add_broadcast(collective *run, const block_layout *buffer, int32_t root)
+static void add_broadcast(collective *run, const block_layout *buffer, int32_t root)
 {
     collective_algorithm algorithm = chosen_algorithm(COLLECTIVE_BCAST);
     bool is_long = run->team.size >= FEW_RANKS && layout_bytes(buffer) >= max64(LONG_BROADCAST, run->team.size);

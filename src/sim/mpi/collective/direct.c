@@ -1,3 +1,4 @@
+/* Algorithms in which each block goes straight to its goal, and the copies within a rank. */
 #include "sim/mpi/collective/algorithms.h"
 
 bool trade_with_root(collective *run, const collective_stage *stage, int32_t round)

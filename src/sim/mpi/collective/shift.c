@@ -1,3 +1,4 @@
+/* Algorithms in whose rounds every rank sends the same distance: rings, Bruck's, dissemination and scans. */
 #include "sim/mpi/collective/algorithms.h"
 
 static void shift(collective *run, int32_t distance, portion out, portion in, landing how)
