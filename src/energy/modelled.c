@@ -39,16 +39,14 @@ void modelled_fill(const machine_file *machine, node_activity activity, energy_r
     const machine_node *kind = kind_of(machine, activity.node);
     const cpu_power *power = &kind->cpu.power;
     double ghz = activity.ghz > 0 ? activity.ghz : kind->cpu.ghz;
-    double idle_watts = 0;
-    for (int i = 0; i < kind->accelerator_count; i++)
-        idle_watts += (double)kind->accelerators[i].count * kind->accelerators[i].power.idle;
+    double idle_watts = machine_idle_accelerators_watts(kind);
     for (int i = 0; i < reading->domain_count; i++)
         if (!*reading->domains[i].left_out)
             snprintf(reading->domains[i].left_out, sizeof reading->domains[i].left_out, "the total is modelled");
     reading->joules = 0;
     reading->origin = ORIGIN_MODELLED;
     reading->is_partial = false;
-    double cpu_joules = power->w0 * reading->seconds + (power->w1 + power->w2 * ghz) * ghz * activity.cpu_seconds;
+    double cpu_joules = power->w0 * reading->seconds + machine_core_watts(power, ghz) * activity.cpu_seconds;
     add_domain(reading, (domain_reading){"cpu", "model", .joules = cpu_joules});
     add_domain(reading, (domain_reading){"accelerators", "model", .joules = idle_watts * reading->seconds});
 }

@@ -50,9 +50,15 @@ static inline double machine_clock_ratio(const machine_cpu *cpu)
     return cpu->ghz > 0 && cpu->reference_ghz > 0 ? cpu->ghz / cpu->reference_ghz : 1;
 }
 
+/* What one busy core adds to w0. */
+static inline double machine_core_watts(const cpu_power *power, double ghz)
+{
+    return (power->w1 + power->w2 * ghz) * ghz;
+}
+
 static inline double machine_busy_cores_watts(const machine_cpu *cpu)
 {
-    return (double)cpu->cores * (cpu->power.w1 + cpu->power.w2 * cpu->ghz) * cpu->ghz;
+    return (double)cpu->cores * machine_core_watts(&cpu->power, cpu->ghz);
 }
 
 typedef struct {
@@ -77,6 +83,14 @@ typedef struct {
     int64_t ranks; /* that a prediction starts on it */
     double dgemm;  /* of all its processors together, with the matrix on the host */
 } machine_node;
+
+static inline double machine_idle_accelerators_watts(const machine_node *kind)
+{
+    double watts = 0;
+    for (int i = 0; i < kind->accelerator_count; i++)
+        watts += (double)kind->accelerators[i].count * kind->accelerators[i].power.idle;
+    return watts;
+}
 
 typedef enum { TOPOLOGY_TORUS, TOPOLOGY_MESH, TOPOLOGY_FAT_TREE, TOPOLOGY_DRAGONFLY } topology_kind;
 

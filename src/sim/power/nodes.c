@@ -13,10 +13,7 @@ static struct {
 
 static double idle_watts(const machine_node *kind)
 {
-    double watts = kind->cpu.power.w0;
-    for (int i = 0; i < kind->accelerator_count; i++)
-        watts += (double)kind->accelerators[i].count * kind->accelerators[i].power.idle;
-    return watts;
+    return kind->cpu.power.w0 + machine_idle_accelerators_watts(kind);
 }
 
 static bool has_models(void)
