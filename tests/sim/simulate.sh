@@ -21,6 +21,12 @@ can_run_alone() {
     [[ $SANITIZED != ON ]]
 }
 
+# stops STATUS RANKS CASE MESSAGE: ./program, given the case, ends so.
+stops() {
+    simulate "$1" "$2" -- ./program "$3"
+    has err "$4"
+}
+
 passes() {
     simulate 0 "$@"
     has out '^passed$'

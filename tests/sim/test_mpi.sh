@@ -56,24 +56,18 @@ ROWS
 test_errors() {
     build mpi/errors.c
     passes 2 -- ./program
-    simulate 1 2 -- ./program truncate
-    has err 'rank 1: MPI_Sendrecv_replace: MPI_ERR_TRUNCATE .*from rank 0 with tag 5 has 16 bytes.* room for 4'
-    simulate 1 2 -- ./program null
-    has err 'rank 1: MPI_Send: MPI_ERR_BUFFER .*--no-data'
-    simulate 42 2 -- ./program abort
-    has err 'rank 1 called MPI_Abort with code 42'
-    simulate 1 2 -- ./program unfinished
-    has err 'rank 1 exited without calling MPI_Finalize'
-    simulate 1 2 -- ./program late
-    has err 'rank 1 called MPI_Barrier after MPI_Finalize'
+    stops 1 2 truncate 'rank 1: MPI_Sendrecv_replace: MPI_ERR_TRUNCATE .*from rank 0 with tag 5 has 16 bytes.* room for 4'
+    stops 1 2 null 'rank 1: MPI_Send: MPI_ERR_BUFFER .*--no-data'
+    stops 42 2 abort 'rank 1 called MPI_Abort with code 42'
+    stops 1 2 unfinished 'rank 1 exited without calling MPI_Finalize'
+    stops 1 2 late 'rank 1 called MPI_Barrier after MPI_Finalize'
 }
 
 test_ranks_that_disagree() {
     local how message
     build mpi/disagreements.c
     while read -r how message; do
-        simulate 1 3 -- ./program "$how" </dev/null
-        has err "$message"
+        stops 1 3 "$how" "$message"
     done <<'CASES'
 op disagree in an allreduce: .* gave MPI_(SUM|MAX), and this one MPI_(MAX|SUM)
 own-op disagree in a scan: .* an operation of the program's own

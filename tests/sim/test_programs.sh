@@ -45,8 +45,7 @@ test_cxx() {
     has out '^rank 0 says 255$'
     has out '^rank 1 says ff$'
     has_lines 6 <(sort -u err) '^(global|local)[0-2]$'
-    simulate 134 3 -- ./program throw
-    has err 'on purpose'
+    stops 134 3 throw 'on purpose'
     has err 'rank 0 crashed \(Aborted\)'
 }
 
@@ -57,21 +56,16 @@ test_openmp() {
     passes 3 -- ./program inside
     passes 3 -- ./program team
     passes 3 -- ./program divide
-    simulate 1 3 -- ./program first
-    has err 'calls MPI_Barrier in a parallel region of several threads.*OMP_THREAD_LIMIT=1'
+    stops 1 3 first 'calls MPI_Barrier in a parallel region of several threads.*OMP_THREAD_LIMIT=1'
     OMP_THREAD_LIMIT=1 passes 3 -- ./program first
-    simulate 1 3 -- ./program second
-    has err 'rank 0 calls MPI_Barrier from another thread than its first'
-    simulate 139 3 -- ./program crash
-    has err 'rank 0 crashed \(Segmentation fault\)'
+    stops 1 3 second 'rank 0 calls MPI_Barrier from another thread than its first'
+    stops 139 3 crash 'rank 0 crashed \(Segmentation fault\)'
     MARTLET_CC=clang-14 build programs/openmp.c -fopenmp
     OMP_THREAD_LIMIT=1 passes 3 -- ./program divide
     for case in team divide; do
-        simulate 1 3 -- ./program $case
-        has err 'rank 0 asks for 4 threads.*build with GCC'
+        stops 1 3 $case 'rank 0 asks for 4 threads.*build with GCC'
     done
-    simulate 1 3 -- ./program inside
-    has err 'calls MPI_Barrier in a parallel region.*build with GCC'
+    stops 1 3 inside 'calls MPI_Barrier in a parallel region.*build with GCC'
 }
 
 test_surroundings() {
@@ -83,27 +77,21 @@ test_surroundings() {
     for rank in 1 2 3; do
         [[ $(<rank$rank/output) == "rank $rank, line 0"$'\n'"rank $rank, line 1" ]] || fail "rank $rank's output"
     done
-    simulate 134 5 -- ./program abort
-    has err 'rank 4 crashed'
+    stops 134 5 abort 'rank 4 crashed'
 }
 
 test_endings() {
     build programs/endings.c
-    simulate 139 4 -- ./program crash
-    has err 'rank 3 crashed \(Segmentation fault\) after MPI_Comm_'
+    stops 139 4 crash 'rank 3 crashed \(Segmentation fault\) after MPI_Comm_'
     has err '^  program\+0x'
     if [[ $SANITIZED != ON ]]; then
-        simulate 139 4 -- ./program bad-buffer
-        has err 'rank 3 crashed .* in MPI_Send'
+        stops 139 4 bad-buffer 'rank 3 crashed .* in MPI_Send'
     fi
     simulate 139 4 --stack 128KiB -- ./program overflow
     has err 'rank 3 overflowed its stack of 128'
-    simulate 3 4 -- ./program exit
-    has err 'rank 3 exited with status 3'
-    simulate 1 4 -- ./program thread
-    has err 'rank 3 has a thread running in MPI_Barrier'
-    simulate 4 4 -- ./program fail
-    has err 'rank 3 exited with status 4'
+    stops 3 4 exit 'rank 3 exited with status 3'
+    stops 1 4 thread 'rank 3 has a thread running in MPI_Barrier'
+    stops 4 4 fail 'rank 3 exited with status 4'
     has out 'rank 0 had its say'
     for how in overflow _exit library; do
         simulate 0 4 -- ./program $how
