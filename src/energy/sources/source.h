@@ -44,6 +44,7 @@ void domains_close(domain_list *list);
 
 /* The rest is for the sources. */
 
+/* Adds a copy, under a name of its kind and number. */
 void domains_add_numbered(domain_list *list, const energy_domain *domain, const char *kind, int number);
 
 /* Adds a domain that reads the number at the start of a file, if there is such a file. */
