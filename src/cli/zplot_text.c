@@ -15,6 +15,7 @@ __attribute__((format(printf, 3, 4))) static void append(setting_text *name, con
     used = strlen(name->text);
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): misled where a file is built for two targets
     vsnprintf(name->text + used, sizeof name->text - used, format, arguments);
     va_end(arguments);
 }
