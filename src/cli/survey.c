@@ -170,7 +170,7 @@ static martlet_status predict(survey_run *run)
     announce(run, "predicted_gflops", what, "simulated");
     MARTLET_TRY(
         steps_run(&run->steps, &predict_command, "predicted-plasma",
-                  "%s pic plasma.lua --sample 4 --set nodes=%s --set cores=%.0f --set per_core=%.0f --set steps=%d",
+                  "%s pic plasma.lua --sample 5 --set nodes=%s --set cores=%.0f --set per_core=%.0f --set steps=%d",
                   file, sizes->growing_nodes, machine->cores, sizes->core_particles, sizes->steps));
     snprintf(what, sizeof what, "Plasma on %s such nodes", most);
     announce(run, "predicted_advances_per_second", what, "simulated");

@@ -10,7 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_TILES = 1 << 26, FEWEST_STEPS = 3, MOST_STEPS = 1000, MESSAGES_IN_A_STEP = 32 };
+enum { MOST_TILES = 1 << 26, MOST_STEPS = 1000, MESSAGES_IN_A_STEP = 32 };
+
+/* The first step has a row, whose sums delay the second, and the last step prepares one. None of these is typical. */
+enum { OPENING_STEPS = 2, CLOSING_STEPS = 1, FEWEST_STEPS = OPENING_STEPS + 1 + CLOSING_STEPS };
 
 /* A few seconds of the host's time. */
 static const double usual_messages = 1e6;
@@ -148,7 +151,7 @@ static void add_stretch(run_stretch *sum, const run_stretch *more, double times)
 }
 
 typedef struct {
-    run_stretch whole, inner; /* all the steps; and the mean of those between the first and the last */
+    run_stretch whole, inner; /* all the steps; and the mean of the typical ones */
     double spread;            /* of those, in seconds */
 } step_sample;
 
@@ -169,9 +172,9 @@ static martlet_status sample_steps(pic_study *study, int64_t row_every, int64_t 
         double seconds = step->finished - (i > 0 ? step[-1].finished : study->started);
         run_stretch one = {seconds, {step->cpu_joules, 0, network_watts * seconds}};
         add_stretch(&sample->whole, &one, 1);
-        if (i == 0 || i + 1 == steps)
+        if (i < OPENING_STEPS || i >= steps - CLOSING_STEPS)
             continue;
-        add_stretch(&sample->inner, &one, 1 / (double)(steps - 2));
+        add_stretch(&sample->inner, &one, 1 / (double)(steps - OPENING_STEPS - CLOSING_STEPS));
         least = fmin(least, seconds);
         sample->spread = sample->inner.seconds - least;
     }

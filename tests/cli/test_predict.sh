@@ -148,6 +148,16 @@ test_a_sample_of_steps_agrees_with_all_of_them() {
     near '.[0].seconds' "$whole" 0.02
 }
 
+test_the_first_rows_sums_are_not_charged_to_every_step() {
+    write_machine
+    sed -i 's/every = 6/every = 600/' deck.lua
+    predict pic deck.lua --set nodes=8 --set n=32 --set hop=1e-3 --sample all
+    local whole
+    whole=$(jq '.results[0].seconds' record.json)
+    predict pic deck.lua --set nodes=8 --set n=32 --set hop=1e-3 --sample 1
+    near '.[0].seconds' "$whole" 0.03
+}
+
 refused() {
     expect 2 martlet predict "${@:2}"
     has err "$1"
