@@ -4,7 +4,7 @@
 -- dgemm is fitted to their runs on the 30x32 grid. The rest is assumed.
 node {
     name = "dahu", count = 30, ranks = 32, memory = "192 GiB",
-    cpu = { cores = 32, dgemm = param("dgemm", "788 GFLOP/s"), bandwidth = "190 GB/s" }, -- two Xeon Gold 6130
+    cpu = { cores = 32, dgemm = param("dgemm", "812 GFLOP/s"), bandwidth = "190 GB/s" }, -- two Xeon Gold 6130
 }
 
 network {

@@ -1,6 +1,6 @@
 -- Stampede at TACC, as it ran Linpack in 2013:
---   martlet predict stampede.lua linpack --n 3875000 --nb 1024 --grid 77x78
--- [1] Cornebize, Heinrich, Legrand and others, "Emulating High Performance Linpack on a Commodity Server at the Scale
+--   martlet predict stampede.lua linpack --n 3875000 --nb 1024 --grid 77x78 --schedule plain
+-- [1] Cornebize, Heinrich, Legrand and Vienne, "Emulating High Performance Linpack on a Commodity Server at the Scale
 -- of a Supercomputer". They describe the machine, and timed its BLAS in 2017.
 node {
     name = "compute", count = param("nodes", 6006), memory = "32 GiB", -- [1]
