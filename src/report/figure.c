@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <spawn.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/wait.h>
@@ -109,6 +110,20 @@ void figure_end_plot(gnuplot_figure *figure)
     figure->is_in_plot = false;
 }
 
+/* Scripts are in UTF-8, and gnuplot warns if the locale is not, as in many batch jobs. Free the list alone. */
+static char **environment_in_utf8(void)
+{
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    char **list = calloc(count + 2, sizeof *list);
+    if (!list)
+        return NULL;
+    list[0] = "LC_ALL=C.UTF-8"; /* the first of a name counts */
+    memcpy(list + 1, environ, count * sizeof *list);
+    return list;
+}
+
 /* It reads the drafts, and draws to a pipe, since it would not notice a full disk. Gives an errno. */
 static int start_gnuplot(const gnuplot_figure *figure, int drawing, pid_t *child)
 {
@@ -118,6 +133,9 @@ static int start_gnuplot(const gnuplot_figure *figure, int drawing, pid_t *child
     snprintf(folder, sizeof folder, "%.*s.", (int)(basename(figure->path) - figure->path), figure->path);
     snprintf(script, sizeof script, "/dev/fd/%d", fileno(figure->script));
     snprintf(data, sizeof data, "data = '/dev/fd/%d'", fileno(figure->data));
+    char **environment = environment_in_utf8();
+    if (!environment)
+        return ENOMEM;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
@@ -125,7 +143,8 @@ static int start_gnuplot(const gnuplot_figure *figure, int drawing, pid_t *child
     posix_spawn_file_actions_adddup2(&actions, fileno(figure->data), fileno(figure->data));
     posix_spawn_file_actions_adddup2(&actions, drawing, STDOUT_FILENO);
     int error = posix_spawnp(child, "gnuplot", &actions, NULL,
-                             (char *[]){"gnuplot", "--default-settings", "-e", data, script, NULL}, environ);
+                             (char *[]){"gnuplot", "--default-settings", "-e", data, script, NULL}, environment);
+    free(environment);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }

@@ -13,7 +13,7 @@ test_the_textbook_figure_has_the_known_values() {
 test_the_example_is_drawn_in_each_format_and_its_script_draws_it_again() {
     mkdir figures
     local runs=$EXAMPLES/energy/runs.csv
-    expect 0 martlet zplot "$runs" -o figures/z.png
+    LC_ALL=C expect 0 martlet zplot "$runs" -o figures/z.png
     has_lines 1 err .
     expect 0 martlet zplot "$runs" -o figures/z.pdf --power-cap '90 W' --where version=blocked --json record.json
     record_has '.results[0] | .recommended.joules / .recommended.seconds <= 90 and .holdout_error < 0.05'
