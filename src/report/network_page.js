@@ -42,7 +42,8 @@ function findLevels() {
       levels[link] += weight * (film.charCodeAt(at) - run.firstCharacter);
   }
   const stretches = value === 0 && element("whole").checked; // a whole run's loads are often low
-  topLevel = stretches ? Math.max(1, Math.ceil(levels.reduce((a, b) => Math.max(a, b), 0) - 1e-3)) : run.levels;
+  const busiest = levels.reduce((most, level, link) => (run.farEnds[link] >= 0 ? Math.max(most, level) : most), 0);
+  topLevel = stretches ? Math.max(1, Math.ceil(busiest - 1e-3)) : run.levels;
 }
 
 function levelText(level) {

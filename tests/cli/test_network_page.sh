@@ -17,6 +17,7 @@ function pointAtFirstRouter() {
   return element("about").textContent;
 }
 say(`inked ${inked(element("map"))} ${inked(element("curves"))}`);
+say(`the scale ends at ${element("most").textContent}`);
 change("time", 0);
 say(`first load, ${element("when").textContent}: ${pointAtFirstRouter()}`);
 change("value", "idle share");
@@ -53,6 +54,7 @@ test_a_large_dragonfly_is_drawn_as_tiles() {
 test_a_fat_tree_is_drawn() {
     sed 's/chunk = "1 s"/low_power_idle = param("low_power_idle", false)/' "$EXAMPLES/machines/hybrid.lua" >tree.lua
     browse tree.lua
+    has out '<pre>the scale ends at [0-9]{1,2}%'
     has out '<pre>late power: leaf 0: 8 W to level 2 router'
 }
 
