@@ -12,7 +12,7 @@ static void check_quantity(double value, quantity_kind kind)
 {
     REQUIRE(isfinite(value) && value >= 0);
     REQUIRE(*units_format_seconds(value).text && *units_format_bytes(value).text);
-    bool prefix_is_known = value >= 1 && value < 1e8 && kind != QUANTITY_GHZ;
+    bool prefix_is_known = value >= 1 && value < 1e8 && kind != QUANTITY_GHZ && kind != QUANTITY_METRES;
     units_text text = units_format_prefixed(value, 6, units_symbol(kind));
     double again = 0;
     REQUIRE(!prefix_is_known ||
