@@ -27,12 +27,14 @@ struct martlet_meter {
     pthread_mutex_t lock;
     named_region *regions;
     int64_t count, room;
+    json_t *numbers; /* of the regions, by name */
 };
 
 martlet_status martlet_meter_create(martlet_meter **meter)
 {
     MARTLET_TRY(MEMORY_NEW(*meter, 1));
     pthread_mutex_init(&(*meter)->lock, NULL);
+    (*meter)->numbers = json_object();
     (*meter)->created = host_seconds();
     martlet_status status = meter_open(sysfs_root(), (meter_sink){0}, &(*meter)->node);
     if (status != MARTLET_OK) {
@@ -44,10 +46,8 @@ martlet_status martlet_meter_create(martlet_meter **meter)
 
 static named_region *find_region(const martlet_meter *meter, const char *name)
 {
-    for (int64_t i = 0; i < meter->count; i++)
-        if (strcmp(meter->regions[i].name, name) == 0)
-            return &meter->regions[i];
-    return NULL;
+    const json_t *number = json_object_get(meter->numbers, name);
+    return number && meter->regions ? &meter->regions[json_integer_value(number)] : NULL;
 }
 
 static martlet_status begin_locked(martlet_meter *meter, const char *name)
@@ -60,6 +60,8 @@ static martlet_status begin_locked(martlet_meter *meter, const char *name)
         return MARTLET_FAIL(MARTLET_BAD_INPUT, "region \"%s\" has begun already", name);
     if (!region) {
         MARTLET_TRY(MEMORY_GROW(meter->regions, &meter->room, meter->count + 1));
+        if (json_object_set_new_nocheck(meter->numbers, name, json_integer(meter->count)) != 0)
+            return MARTLET_FAIL(MARTLET_FAILED, "out of memory");
         region = &meter->regions[meter->count++];
         *region = (named_region){0};
         snprintf(region->name, sizeof region->name, "%s", name);
@@ -148,6 +150,7 @@ void martlet_meter_destroy(martlet_meter *meter)
         hand_on(meter, folder);
     meter_close(meter->node);
     pthread_mutex_destroy(&meter->lock);
+    json_decref(meter->numbers);
     free(meter->regions);
     free(meter);
 }
