@@ -32,6 +32,7 @@ static struct {
     memory_block port_memory;
     LIST_OF(uint32_t) credited;
     LIST_OF(uint32_t) next_rival; /* of each packet of the tick, counted from 1 */
+    LIST_OF(uint32_t) chains;     /* the first rival at each router */
     LIST_OF(packet *) rivals;
     event_calendar credits;
 } routers;
@@ -282,21 +283,36 @@ static void run_routed(packet *batch, uint32_t count)
     }
 }
 
+/* Its packets; and if they are enough to look at most of them, its ports. */
+static void prefetch_router(const packet *batch, uint32_t first, size_t degree)
+{
+    size_t rivals = 0;
+    for (uint32_t i = first; i; i = routers.next_rival.at[i - 1], rivals++)
+        __builtin_prefetch(&batch[i - 1]);
+    for (size_t port = 0; 4 * rivals >= degree && port < degree; port++)
+        __builtin_prefetch(&packet_net.ports[batch[first - 1].place * degree + port]);
+}
+
 /* Where routes adapt, all the packets at a router are rivals, and each sees the choices of those before it. */
 static void run_steered(packet *batch, uint32_t count)
 {
     size_t degree = packet_net.is.topology->degree;
     for (uint32_t i = count; i > 0; i--)
         join_chain(&packet_net.ports[batch[i - 1].place * degree], i);
+    routers.chains.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (batch[i].time == NEVER)
-            continue;
-        packet_net.ports[batch[i].place * degree].mark = 0;
-        sort_rivals(batch, i + 1);
+        port_state *holder = &packet_net.ports[batch[i].place * degree];
+        if (holder->mark)
+            LIST_ADD(routers.chains, holder->mark);
+        holder->mark = 0;
+    }
+    for (uint32_t i = 0; i < routers.chains.count; i++) {
+        if (i + 1 < routers.chains.count)
+            prefetch_router(batch, routers.chains.at[i + 1], degree);
+        sort_rivals(batch, routers.chains.at[i]);
         for (uint32_t k = 0; k < routers.rivals.count; k++) {
             steer(routers.rivals.at[k]);
             admit(routers.rivals.at[k]);
-            routers.rivals.at[k]->time = NEVER;
         }
     }
 }
@@ -356,6 +372,7 @@ static void close_model(void)
     memory_block_destroy(&routers.port_memory);
     free(routers.credited.at);
     free(routers.next_rival.at);
+    free(routers.chains.at);
     free(routers.rivals.at);
     routers = (__typeof__(routers)){0};
 }
