@@ -27,7 +27,7 @@ case_pic_profiles() { plasma "$(odd 25 3)" 3 profiles; }
 case_pic_juttner() { plasma "$(odd 27 3)" 3 juttner; }
 case_pic_quadratic() { plasma "$(odd 21 3)" 3 quadratic; }
 case_pic_laser() { plasma "$(odd 173 2)" 2 laser; }
-case_pic_window() { plasma "$(odd 141 2)" 2 window; }
+case_pic_window() { plasma "$(odd 173 2)" 2 window; }
 case_pic_species() { plasma "$(odd 25 3)" 3 species; }
 case_pic_collisions() { plasma "$(odd 25 3)" 3 collisions; }
 case_pic_history() { plasma "$(odd 25 3)" 3 history; }
