@@ -2,7 +2,7 @@
 # Every command and library entry point, on a small input, a usual one and one ten times larger. Sizes are odd, and each
 # time is a whole process's, with its set-up and output. The cases are in width/.
 #
-#   bench/width.sh [PATTERN...]    such as 'pic_*' or green500_dates; by default all, in about four minutes
+#   bench/width.sh [PATTERN...]    such as 'pic_*' or green500_dates; by default all, in about three minutes
 #
 # A run is given as wall seconds, processor seconds and peak MB (of the largest process). Growth is from the usual run to
 # the large one, in processor time and in memory, and what the job needs follows it in brackets.

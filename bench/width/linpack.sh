@@ -30,7 +30,7 @@ case_linpack_2x1() { solve 3301 mpirun -np 2 "$martlet" linpack --grid 2x1 --nb 
 case_xhpl() {
     local count
     count=$(odd 2)
-    sed -e "5s/.*/$((count > 20 ? 20 : count))/; 6s/.*/$(seq -s ' ' 901 2 939)/; 7s/.*/3/; 8s/.*/37 64 150/" \
+    sed -e "5s/.*/$count/; 6s/.*/$(seq -s ' ' 901 2 941)/; 7s/.*/3/; 8s/.*/37 64 150/" \
         -e '10,12s/.*/1/; 14s/.*/3/; 15s/.*/0 1 2/' "$bench/../examples/linpack/HPL.dat" >HPL.dat
     timed "$count" 1 "${martlet%/*}/xhpl"
 }
