@@ -22,14 +22,18 @@ int halt_catch(void (*work)(void))
     status_set_message("%s", "");
     if (sigsetjmp(way_out, 1) == 0)
         work();
-    else
-        status_set_message("%s", message);
     return halted_with;
 }
 
 bool is_simulator_thread(void)
 {
     return pthread_equal(pthread_self(), simulator_thread);
+}
+
+static _Noreturn void jump_out(void)
+{
+    status_set_message("%s", message);
+    siglongjmp(way_out, 1);
 }
 
 static _Noreturn void stand_still(void)
@@ -50,7 +54,7 @@ _Noreturn void halt(int exit_status, const char *format, ...)
     va_end(arguments);
     halted_with = exit_status % 256 == 0 ? MARTLET_FAILED : exit_status & 255;
     if (is_simulator_thread())
-        siglongjmp(way_out, 1);
+        jump_out();
     is_handed_over = true;
     pthread_kill(simulator_thread, SIGABRT);
     stand_still();
@@ -59,7 +63,7 @@ _Noreturn void halt(int exit_status, const char *format, ...)
 void halt_if_handed_over(void)
 {
     if (is_handed_over && is_simulator_thread())
-        siglongjmp(way_out, 1);
+        jump_out();
 }
 
 bool halt_was_by_other_thread(void)
