@@ -1,10 +1,16 @@
-# Builds martlet-NAME.so beside the base library, where plugin_load looks. Building "plugins" builds them all.
+function(martlet_export_only_public_names target)
+    target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/public.map,--gc-sections)
+endfunction()
+
+# Builds martlet-NAME.so in the private folder, where plugin_load looks. Building "plugins" builds them all.
 add_custom_target(plugins)
 function(martlet_add_plugin name)
     add_library(martlet-${name} MODULE ${ARGN})
     set_target_properties(martlet-${name} PROPERTIES PREFIX "")
     martlet_place(martlet-${name} ${MARTLET_PRIVATE_DIR})
-    target_link_libraries(martlet-${name} PRIVATE martlet_base)
+    martlet_export_only_public_names(martlet-${name})
+    target_link_options(martlet-${name} PRIVATE -Wl,-Bsymbolic-functions)
+    target_link_libraries(martlet-${name} PRIVATE martlet_plugin_base)
     add_dependencies(plugins martlet-${name})
 endfunction()
 

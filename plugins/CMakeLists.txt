@@ -1,5 +1,10 @@
 # Each plug-in is built where its toolkit is found, and loaded only when a run asks for it.
 
+add_library(martlet_plugin_base OBJECT ../src/node/plugin_host.c
+    ../src/base/memory.c ../src/base/status.c ../src/base/unit_names.c ../src/base/units.c)
+set_target_properties(martlet_plugin_base PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(martlet_plugin_base PUBLIC m)
+
 if(MARTLET_HAS_OPENCL)
     martlet_add_plugin(opencl opencl/multiply.c opencl/opencl.c)
     martlet_embed(martlet-opencl opencl_dialect opencl/dialect.h)

@@ -18,6 +18,7 @@ add_library(martlet_node STATIC
     node/cgroup.c node/cpu_device.c node/crew.c node/guest.c node/isa.c node/launcher.c node/machine.c node/machine_rules.c
     node/machine_network.c
     node/memory_fit.c node/memory_limit.c node/message.c node/node.c node/peak.c node/placement.c node/shared_text.c)
+set_source_files_properties(node/launcher.c PROPERTIES COMPILE_OPTIONS -ffunction-sections) # libmartlet starts no MPI
 martlet_add_kernels_in_both_formats(martlet_node node/peak_kernel.c)
 martlet_add_bf16_kernels(martlet_node node/peak_kernel.c)
 target_link_libraries(martlet_node PUBLIC martlet_base MPI::MPI_C PkgConfig::HWLOC PRIVATE OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
@@ -56,6 +57,7 @@ add_subdirectory(pic)
 add_subdirectory(energy)
 add_subdirectory(sim)
 add_subdirectory(predict)
+add_subdirectory(api)
 
 add_library(martlet_report STATIC report/figure.c report/layout.c report/zplot.c report/zplot_frame.c
     report/zplot_ink.c report/zplot_labels.c report/boxfish.c report/film.c report/network_page.c)

@@ -109,6 +109,20 @@ foreach(command energy green500 sweep zplot)
     register_test(cli/${command} ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${command}.sh)
 endforeach()
 
+martlet_add_plugin(blank api/blank_plugin.c)
+martlet_test(api/plasma RANKS 2 LIBRARIES martlet_api plasma_trial)
+martlet_test(api/solver RANKS 4 LIBRARIES martlet_api PkgConfig::LAPACKE)
+set_property(TEST api/solver APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
+add_executable(test_api_host api/test_host.c)
+target_compile_definitions(test_api_host PRIVATE HAS_OPENCL=$<BOOL:${MARTLET_HAS_OPENCL}>)
+target_link_libraries(test_api_host PRIVATE martlet-energy martlet_api MPI::MPI_C OpenMP::OpenMP_C PkgConfig::CBLAS PkgConfig::CMOCKA m)
+set_target_properties(test_api_host PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+register_test(api/host ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 1 $<TARGET_FILE:test_api_host>)
+
+# The target only tells the linter how these are compiled.
+add_library(library_programs OBJECT EXCLUDE_FROM_ALL ../bench/library/solve.c ../bench/library/step.c)
+target_link_libraries(library_programs PRIVATE MPI::MPI_C PkgConfig::LAPACKE)
+
 # Shell tests build these with martlet cc. The target only tells the linter how they are compiled.
 file(GLOB simulated_programs CONFIGURE_DEPENDS sim/mpi/*.c sim/programs/*.c sim/programs/*.cpp
      cli/sim_ends.c ../bench/*.c)
@@ -151,7 +165,8 @@ endif()
 # Unwinding every allocation through MPI would double these tests' time. cli/devices still watches the libraries' objects.
 add_library(keep_modules MODULE support/keep_modules.c)
 set_target_properties(keep_modules PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
-set_property(TEST node/message linpack/against_lapack linpack/balance linpack/broadcast linpack/known_answers
+set_property(TEST api/host api/plasma api/solver
+    node/message linpack/against_lapack linpack/balance linpack/broadcast linpack/known_answers
     linpack/on_accelerators linpack/split linpack/without_data pic/devices cli/accelerators cli/linpack APPEND PROPERTY ENVIRONMENT
     LD_PRELOAD=$<TARGET_FILE:keep_modules> ASAN_OPTIONS=${asan_options}:verify_asan_link_order=0
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/shallow_leaks.supp:print_suppressions=0)

@@ -13,10 +13,8 @@ add_library(martlet_energy STATIC ${meter_sources}
 target_link_libraries(martlet_energy PUBLIC martlet_node
     PRIVATE PkgConfig::CMINPACK PkgConfig::LAPACKE ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 
-# The public API for named regions. It brings no MPI into a user's program, and exports only martlet_ names.
+# The public API for named regions. It brings no MPI into a user's program. api/ installs it.
 add_library(martlet-energy SHARED regions.c ${meter_sources}
     ../base/memory.c ../base/record.c ../base/status.c ../base/text_file.c ../base/unit_names.c ../base/units.c
     ../node/cgroup.c)
-martlet_install(martlet-energy ${CMAKE_INSTALL_LIBDIR})
-target_link_options(martlet-energy PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/regions.map)
 target_link_libraries(martlet-energy PRIVATE PkgConfig::JANSSON Threads::Threads m ${CMAKE_DL_LIBS})

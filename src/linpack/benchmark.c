@@ -13,7 +13,7 @@ static martlet_status solve_and_check(const lu_problem *problem, lu_rates probed
     result->flop_rate = lu_flops((double)problem->system.n) / result->seconds;
     result->account = account_for(problem->grid->all, probed, lu_tally_of(lu), result->flop_rate);
     result->refinement = lu_refinement_of(lu);
-    if (threshold <= 0 && !(result->refinement.residual < USUAL_THRESHOLD))
+    if (threshold <= 0 && !(result->refinement.accuracy.residual < USUAL_THRESHOLD))
         threshold = USUAL_THRESHOLD; /* a failure to converge is reported even if no check was asked for */
     if (threshold > 0) {
         result->accuracy = lu_check(lu);
@@ -48,9 +48,14 @@ martlet_status lu_benchmark(const lu_job *job, const lu_grid *grid, const lu_tes
     if (status == MARTLET_OK && grid->all != MPI_COMM_NULL)
         status = solve_and_check(&problem, job->rates, result);
     shares_destroy(&shares);
-    if (grid_includes(test->grid, comm_size(job->world) - 1))
+    return lu_tell_spare_ranks(job, status, result);
+}
+
+martlet_status lu_tell_spare_ranks(const lu_job *job, martlet_status status, lu_result *result)
+{
+    if (grid_includes(result->test.grid, comm_size(job->world) - 1))
         return status;
     message_rest(job->world);
-    MPI_Bcast(result, sizeof *result, MPI_BYTE, job->ranks ? job->ranks[0].rank : 0, job->world);
+    MPI_Bcast(result, sizeof *result, MPI_BYTE, job_rank_at(job, 0), job->world);
     return message_agree(job->world, status);
 }

@@ -24,4 +24,7 @@ typedef struct {
 martlet_status lu_benchmark(const lu_job *job, const lu_grid *grid, const lu_test *test, double threshold,
                             run_observer observer, lu_result *result);
 
+/* The ranks outside a test's grid sleep until it is over, and then get its result and status. Collective. */
+martlet_status lu_tell_spare_ranks(const lu_job *job, martlet_status status, lu_result *result);
+
 #endif

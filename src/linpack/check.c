@@ -26,6 +26,8 @@ lu_accuracy lu_measure(lu_solver *lu)
         found.norm_r = larger_magnitude(found.norm_r, sums[i].b - sums[i].product);
         found.norm_a = larger_magnitude(found.norm_a, sums[i].magnitude);
         found.norm_b = larger_magnitude(found.norm_b, sums[i].b);
+        found.balanced_r = larger_magnitude(found.balanced_r, (sums[i].b - sums[i].product) / sums[i].magnitude);
+        found.balanced_b = larger_magnitude(found.balanced_b, sums[i].b / sums[i].magnitude);
     }
     const double *x = lu->vectors.x.host;
     for (int64_t i = 0, length = lu_x_length(&lu->layout); i < length; i++)
@@ -33,7 +35,7 @@ lu_accuracy lu_measure(lu_solver *lu)
     MPI_Allreduce(MPI_IN_PLACE, &found, sizeof found / sizeof(double), MPI_DOUBLE, MPI_MAX, lu->problem.grid->all);
 
     double scale = 0x1p-53 * (found.norm_a * found.norm_x + found.norm_b) * (double)lu->problem.system.n;
-    found.residual = found.norm_r / scale;
+    found.residual = found.norm_r == 0 ? 0 : found.norm_r / scale;
     return found;
 }
 

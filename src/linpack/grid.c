@@ -10,6 +10,11 @@ int grid_column_of(grid_shape shape, int seat)
     return shape.column_major ? seat / shape.p : seat % shape.q;
 }
 
+int grid_seat_at(grid_shape shape, int row, int column)
+{
+    return shape.column_major ? column * shape.p + row : row * shape.q + column;
+}
+
 lu_grid grid_create(MPI_Comm parent, grid_shape shape, int seat)
 {
     lu_grid grid = {shape, seat, MPI_COMM_NULL, MPI_COMM_NULL, MPI_COMM_NULL};

@@ -29,6 +29,7 @@ static inline bool grid_includes(grid_shape shape, int seat)
 
 int grid_row_of(grid_shape shape, int seat);
 int grid_column_of(grid_shape shape, int seat);
+int grid_seat_at(grid_shape shape, int row, int column);
 
 /* Collective over `parent`, as is grid_destroy. Each rank has a different seat, such as its own number. */
 lu_grid grid_create(MPI_Comm parent, grid_shape shape, int seat);

@@ -15,6 +15,7 @@ typedef struct {
     lu_rates rates;     /* this rank's */
     double device_room; /* for a matrix that lives on an accelerator; 0 if it lives on the host */
     int64_t least_nb;   /* that any rank's accelerators need */
+    double input_bytes; /* that this rank must find room for, beside the solver's own */
 
     /* Read-only, and NULL while the ranks count as equal. */
     rank_speed *ranks; /* fastest first */
@@ -30,6 +31,11 @@ void job_forget_weights(lu_job *job);
 static inline int job_seat(const lu_job *job)
 {
     return job->ranks ? job->seat : comm_rank(job->world);
+}
+
+static inline int job_rank_at(const lu_job *job, int seat)
+{
+    return job->ranks ? job->ranks[seat].rank : seat;
 }
 
 /* Equal ranks fill the grid that is nearest to square, with P <= Q. Not collective. */

@@ -50,6 +50,7 @@ static memory_estimate memory_within(const lu_job *job, const lu_test *test, mem
         need.host = (double)footprint.host * (1 + page_table_share) + reserve_per_rank;
         need.device = (double)footprint.device;
     }
+    need.host += job->input_bytes;
     shares_destroy(&shares);
     return memory_fit_with_device(job->node, job->world, need, budget);
 }

@@ -124,9 +124,10 @@ void lu_refine(lu_solver *lu)
     self.directions = self.start + self.x_length;
     lu_refinement *state = &lu->refinement;
     for (;;) {
-        state->residual = lu_measure(lu).residual;
-        if (state->residual < goal || !isfinite(state->residual) || state->iterations == STEPS)
+        state->accuracy = lu_measure(lu);
+        double residual = state->accuracy.residual;
+        if (residual < goal || !isfinite(residual) || state->iterations == STEPS)
             return;
-        state->iterations += run_cycle(&self, margin * goal / state->residual, STEPS - state->iterations);
+        state->iterations += run_cycle(&self, margin * goal / residual, STEPS - state->iterations);
     }
 }

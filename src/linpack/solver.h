@@ -42,23 +42,24 @@ double lu_solve(lu_solver *lu);
 /* After lu_solve, this rank's part of the factorisation, by kind of processor. Not collective. */
 lu_tally lu_tally_of(const lu_solver *lu);
 
+/* Infinity norms, and |Ax - b| / (eps (|A| |x| + |b|) n) with eps = 2^-53. Not finite if x is not. */
+typedef struct {
+    double residual, norm_r, norm_a, norm_x, norm_b;
+    double balanced_r, balanced_b; /* the norms of r and b, were each row of A scaled to a norm of 1 */
+} lu_accuracy;
+
 enum { LU_MOST_ITERATIONS = 50 };
 
 /* How refinement ended. All zero if there was none. */
 typedef struct {
     int iterations;
-    double residual; /* scaled */
+    lu_accuracy accuracy;
 } lu_refinement;
 
 lu_refinement lu_refinement_of(const lu_solver *lu);
 
 /* After lu_solve, the elements of x that match one of this rank's block columns. Not collective. */
 const double *lu_solution(const lu_solver *lu, int64_t block);
-
-/* Infinity norms, and |Ax - b| / (eps (|A| |x| + |b|) n) with eps = 2^-53. Not finite if x is not. */
-typedef struct {
-    double residual, norm_r, norm_a, norm_x, norm_b;
-} lu_accuracy;
 
 /* Needs a device that holds data. */
 lu_accuracy lu_check(lu_solver *lu);

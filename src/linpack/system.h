@@ -5,11 +5,26 @@
 #include "base/arith.h"
 #include "linpack/precision.h"
 
+/* A rectangle of a rank's part of [A|b], in local rows and columns; but b's column is n. */
+typedef struct {
+    range rows, columns;
+    const double *values; /* column after column */
+    int64_t leading;
+} system_part;
+
+static inline range range_overlap(range a, range b)
+{
+    return (range){max64(a.begin, b.begin), min64(a.end, b.end)};
+}
+
 typedef struct lu_system {
     int64_t n;
     /* Writes a rectangle of [A|b] row by row, `pitch` elements apart. Called from many threads at once. */
     void (*fill)(const struct lu_system *system, range rows, range columns, double *out, int64_t pitch);
     const void *context;
+    /* If the rank's part is stored, this is all of it, so that a product can read it where it lies. */
+    const system_part *parts;
+    int part_count;
 } lu_system;
 
 /*

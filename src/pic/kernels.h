@@ -35,6 +35,12 @@ typedef struct {
     float residual; /* div E, less that */
 } cell_sample;
 
+/* FIELD_COMPONENTS stands for what was shared. */
+static inline float sample_value(const cell_sample *sample, int component)
+{
+    return component < FIELD_COMPONENTS ? sample->field[component] : sample->shared;
+}
+
 typedef struct {
     pass_kind kind;
     shared_quantity share;

@@ -41,6 +41,14 @@ martlet_status simulation_settle(pic_simulation *simulation)
     return simulation_pass(simulation, (pic_pass){PASS_HOLD, .measure = true});
 }
 
+/* Passes that do not measure cannot fail. */
+void simulation_sample(pic_simulation *simulation, const pic_moment *moment, device_buffer samples)
+{
+    if (moment)
+        simulation_pass(simulation, (pic_pass){PASS_HOLD, .share = SHARE_MOMENT, .moment = *moment});
+    simulation_pass(simulation, (pic_pass){PASS_HOLD, .samples = samples});
+}
+
 double simulation_energy(const pic_simulation *simulation)
 {
     double energy = 0;
@@ -142,6 +150,34 @@ static martlet_status share_charge(pic_simulation *simulation)
                : simulation_pass(simulation, (pic_pass){PASS_HOLD, .share = SHARE_CHARGE});
 }
 
+martlet_status simulation_measure(pic_simulation *simulation, pic_row *row)
+{
+    MARTLET_TRY(share_charge(simulation));
+    MARTLET_TRY(simulation_settle(simulation));
+    *row = current_row(simulation);
+    return MARTLET_OK;
+}
+
+static martlet_status pass_step(pic_simulation *simulation, bool measures, shared_quantity share)
+{
+    return simulation_pass(simulation,
+                           (pic_pass){PASS_STEP, share, .measure = measures || simulation->step % HEALTH_INTERVAL == 0,
+                                      .is_timed = simulation_balances(simulation)});
+}
+
+martlet_status simulation_advance(pic_simulation *simulation, int64_t steps)
+{
+    for (int64_t i = 0; i < steps; i++) {
+        bool ends_at_row = i == steps - 1 && has_row(simulation->plan->deck, simulation->step + 1);
+        MARTLET_TRY(pass_step(simulation, false, ends_at_row ? SHARE_CHARGE : SHARE_NOTHING));
+        simulation->step++;
+        MARTLET_TRY(simulation_keep_up(simulation));
+    }
+    pic_measures stale;
+    return message_agree(simulation->plan->comm,
+                         simulation->plan->backend.kernels->read_measures(simulation->exchange.state, &stale));
+}
+
 static martlet_status take_step(time_loop *loop)
 {
     pic_simulation *simulation = loop->simulation;
@@ -150,10 +186,7 @@ static martlet_status take_step(time_loop *loop)
     MARTLET_TRY(visit(loop));
     if (has_row(deck, step))
         MARTLET_TRY(share_charge(simulation));
-    MARTLET_TRY(simulation_pass(simulation,
-                                (pic_pass){PASS_STEP, .share = has_row(deck, step + 1) ? SHARE_CHARGE : SHARE_NOTHING,
-                                           .measure = has_row(deck, step) || step % HEALTH_INTERVAL == 0,
-                                           .is_timed = simulation_balances(simulation)}));
+    MARTLET_TRY(pass_step(simulation, has_row(deck, step), has_row(deck, step + 1) ? SHARE_CHARGE : SHARE_NOTHING));
     if (has_row(deck, step))
         MARTLET_TRY(report_row(loop));
     simulation->step++;

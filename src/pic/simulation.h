@@ -83,6 +83,15 @@ martlet_status simulation_pass(pic_simulation *simulation, pic_pass pass);
 /* Measures, and leaves no particle between two tiles. */
 martlet_status simulation_settle(pic_simulation *simulation);
 
+/* Takes steps with no output, and learns of any rank's failure. The state is the same as simulation_run's. */
+martlet_status simulation_advance(pic_simulation *simulation, int64_t steps);
+
+/* Settles it, and gives a row that lasts until the next pass that measures. */
+martlet_status simulation_measure(pic_simulation *simulation, pic_row *row);
+
+/* Writes a cell_sample for each of the rank's cells, which shares this moment unless it is NULL. */
+void simulation_sample(pic_simulation *simulation, const pic_moment *moment, device_buffer samples);
+
 /* From the latest measures; not collective. */
 double simulation_energy(const pic_simulation *simulation);
 double simulation_worst_residual(const pic_simulation *simulation);

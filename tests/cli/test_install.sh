@@ -63,6 +63,50 @@ test_simulated_programs_are_built_and_run() {
     record_has '.results[0] | .ranks == 4 and .seconds >= 2 and .seconds < 2.01'
 }
 
+test_the_public_libraries_show_only_their_own_names_and_cannot_print_or_exit() {
+    local library
+    for library in "$prefix"/lib*/libmartlet{,-energy}.so; do
+        expect 0 nm -D --defined-only --format=just-symbols "$library"
+        mv out names
+        has names '^martlet_meter_begin$'
+        expect 0 grep -ohE '\bmartlet_[a-z_]+\(' -r "$prefix/include/martlet"
+        tr -d '(' <out >declared
+        expect 1 grep -vxFf declared names
+        expect 0 nm -D --undefined-only --format=just-symbols "$library"
+        has_lines 0 out '^_*(std(out|err)|v?d?printf|puts|putchar|perror|v?(err|warn)x?|error|syslog)(_chk)?(@|$)'
+        has_lines 0 out '^_*([eE]xit|quick_exit|abort|assert_fail|raise|kill|MPI_Abort|MPI_Finalize|setlocale|(set|put)env)(@|$)'
+        expect 0 ldd "$library"
+        has_lines 0 out 'libmartlet|hdf5'
+    done
+    has_lines 0 out libmpi
+}
+
+# history.csv has ten digits, and so has the program.
+check_tour() {
+    has out '^x = \(1.000, 0.000, ...\)'
+    has out '^The plasma took'
+    has out "^t = 3: $(awk -F , 'END { print "field energy " $3 ", kinetic energy " $9 }' deck.out/history.csv),"
+}
+
+test_a_program_links_the_library_in_every_way() {
+    cp "$EXAMPLES"/library/* .
+    grep -oP '"\K.*(?=\\n";?$)' tour.c >deck.lua
+    expect 0 on_ranks 2 martlet pic deck.lua --set per_cell=32
+    local libraries=("$prefix"/lib*/pkgconfig)
+    expect 0 make PKG_CONFIG_PATH="${libraries[0]}"
+    expect 0 on_ranks 2 ./tour
+    check_tour
+    sed -i 's/Tour C)/Tour CXX)/; s/tour\.c/tour.cpp/' CMakeLists.txt
+    cp tour.c tour.cpp
+    expect 0 cmake -B build -DCMAKE_PREFIX_PATH="$prefix"
+    expect 0 cmake --build build
+    expect 0 on_ranks 2 build/tour
+    check_tour
+    PKG_CONFIG_PATH=${libraries[0]} expect 0 pkg-config --cflags --libs martlet-energy
+    xargs cc "$EXAMPLES/energy/regions.c" -o regions <out
+    LD_LIBRARY_PATH=${libraries[0]}/.. expect 0 ./regions
+}
+
 # This srun is a stand-in, which makes the runs small.
 test_the_slurm_script_runs_the_survey() {
     cat >srun <<'END'

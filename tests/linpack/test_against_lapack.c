@@ -237,7 +237,7 @@ TEST(gmres_converges_where_fp32_sees_a_singular_matrix_and_gives_up_in_time)
     assert_true(found.accuracy.residual < 1 && found.refinement.iterations > 3);
     how.alike_columns = 150;
     found = trial_solve(&setup);
-    assert_true(found.accuracy.residual > 16 && found.refinement.residual > 16);
+    assert_true(found.accuracy.residual > 16 && found.refinement.accuracy.residual > 16);
     assert_int_equal(found.refinement.iterations, LU_MOST_ITERATIONS);
 }
 

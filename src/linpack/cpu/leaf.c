@@ -39,6 +39,9 @@ static void advance_share(void *context, int part, int parts)
     lu_candidate best =
         kernels->advance_leaf(tile_slice(work->tiles, (range){offered, share.end}, self->first_column), &self->step);
     best.row += offered * LU_TILE;
+    /* The padding is zero, and so never wins, unless a failed accelerator has sent rubbish. */
+    if (best.row >= first_row_below(work) + range_size(work->panel.below))
+        best.magnitude = -1;
     work->matrix->searches[part].best = best;
 }
 

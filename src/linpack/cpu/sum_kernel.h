@@ -17,6 +17,9 @@ typedef struct {
 typedef struct {
     /* `columns` is a multiple of SUM_PARTS. */
     void (*add_patch)(sum_patch *patch, int64_t rows, int64_t columns);
+    /* Adds to each row's sums, from a matrix that is stored column after column. */
+    void (*add_columns)(const double *a, int64_t leading, int64_t rows, int64_t columns, const double *x,
+                        double *products, double *magnitudes);
 } sum_kernel;
 
 ISA_DECLARE(sum_kernel, lu_sum_kernel);

@@ -21,7 +21,8 @@ martlet_status mesh_reader_open(pic_simulation *simulation, mesh_reader *reader)
     *reader = (mesh_reader){simulation, pencil_layout_create(&plan->tiling, 0, plan->comm)};
     MARTLET_TRY(pencil_route_create(&plan->domain, 0, plan->comm, &reader->route));
     MARTLET_TRY(message_agree(plan->comm, allocate(reader)));
-    return simulation_pass(simulation, (pic_pass){PASS_HOLD, .samples = reader->samples});
+    simulation_sample(simulation, NULL, reader->samples);
+    return MARTLET_OK;
 }
 
 void mesh_reader_close(mesh_reader *reader)
@@ -33,12 +34,11 @@ void mesh_reader_close(mesh_reader *reader)
     free(reader->spare);
 }
 
-/* FIELD_COMPONENTS stands for what was shared. */
 const float *mesh_read_field(mesh_reader *reader, int component)
 {
     const cell_sample *samples = reader->samples.host;
     for (int64_t i = 0; i < reader->simulation->plan->domain.cells; i++)
-        reader->values[i] = component < FIELD_COMPONENTS ? samples[i].field[component] : samples[i].shared;
+        reader->values[i] = sample_value(&samples[i], component);
     pencil_route_move(&reader->route, false, reader->values, reader->spare);
     float *lines = (float *)reader->spare;
     for (int64_t i = 0; i < pencil_values(&reader->layout); i++)
@@ -46,10 +46,8 @@ const float *mesh_read_field(mesh_reader *reader, int component)
     return lines;
 }
 
-/* Passes that do not measure cannot fail. */
 const float *mesh_read_moment(mesh_reader *reader, pic_moment moment)
 {
-    simulation_pass(reader->simulation, (pic_pass){PASS_HOLD, .share = SHARE_MOMENT, .moment = moment});
-    simulation_pass(reader->simulation, (pic_pass){PASS_HOLD, .samples = reader->samples});
+    simulation_sample(reader->simulation, &moment, reader->samples);
     return mesh_read_field(reader, FIELD_COMPONENTS);
 }
