@@ -72,7 +72,7 @@ add_library(martlet_cli STATIC
     cli/command.c cli/devices.c cli/hpl_output.c cli/linpack.c cli/linpack_hosts.c cli/linpack_options.c cli/linpack_ranks.c cli/linpack_record.c
     cli/linpack_review.c cli/machine_input.c cli/options.c cli/pic.c cli/pic_summary.c cli/progress.c cli/rank_summary.c
     cli/script_input.c cli/setting_lists.c cli/sim.c cli/sim_options.c cli/sim_peers.c cli/sim_pictures.c cli/sim_record.c
-    cli/sim_summary.c cli/sim_tables.c cli/stopping.c)
+    cli/sim_summary.c cli/sim_tables.c cli/start_guard.c cli/stopping.c)
 target_link_libraries(martlet_cli PUBLIC martlet_linpack_gpu martlet_pic_cpu martlet_sim PRIVATE PkgConfig::POPT)
 target_sources(martlet_cli PRIVATE
     cli/energy.c cli/energy_text.c cli/green500.c cli/metering.c cli/sweep.c cli/zplot.c cli/zplot_figure.c

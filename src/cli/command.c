@@ -2,6 +2,7 @@
 
 #include "base/record.h"
 #include "cli/options.h"
+#include "cli/start_guard.h"
 #include "cli/stopping.h"
 #include "node/launcher.h"
 #include "node/message.h"
@@ -118,6 +119,7 @@ static void tell_of_own_misuse(const char *program, int rank)
 
 int command_main(const command *which, const char *program, int argc, const char **argv)
 {
+    start_guard_dismiss();
     occupy_closed_streams();
     stopping_watch(program);
     parsed_options parsed;

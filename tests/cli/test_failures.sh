@@ -154,6 +154,17 @@ test_no_descendant_outlives_an_interrupted_command() {
     nothing_is_left
 }
 
+test_a_limit_on_address_space_never_hangs_the_blas() {
+    [[ $SANITIZED != ON ]] || return 0 # which maps terabytes
+    local mib status
+    for mib in 140 320; do
+        status=0
+        MALLOC_ARENA_MAX=1 prlimit --as=$((mib << 20)) --cpu=60 martlet linpack --n 30000 >out 2>err || status=$?
+        ((status == 2)) || fail "with $mib MiB it exited with $status"
+        has err 'ulimit -v'
+    done
+}
+
 test_ranks_that_were_told_different_things_are_refused() {
     write_deck
     expect 2 on_ranks 1 martlet pic deck.lua --quiet : -n 1 martlet pic deck.lua --set n=16

@@ -21,18 +21,28 @@ static int64_t probe_order(const compute_node *node, const probe_request *reques
     return clamp64((int64_t)order / PROBE_NB * PROBE_NB, 2 * (int64_t)PROBE_NB, LARGEST_ORDER);
 }
 
+/* OpenBLAS maps 128 MiB for each thread that calls it, beside malloc's 64, and tries for ever if it cannot. */
+static martlet_status check_blas_can_serve(const compute_node *node)
+{
+    const double caller_bytes = 192 << 20;
+    int threads = node->description.threads;
+    if (threads > linked_blas_most_callers())
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "the linked BLAS was built for %ld threads at most",
+                            linked_blas_most_callers());
+    if ((threads + 1) * caller_bytes > node->private_memory.bytes)
+        return MARTLET_FAIL(MARTLET_BAD_INPUT, "ulimit -v leaves too little for the BLAS; try --update builtin");
+    return MARTLET_OK;
+}
+
 martlet_status cpu_probe(const compute_node *node, const probe_request *request, cpu_rates *rates)
 {
     cpu_update_kind wanted = request->update;
-    bool blas_can_serve = node->description.threads <= linked_blas_most_callers();
-    if (wanted == UPDATE_KINDS && (node->description.isa_forced || !blas_can_serve))
+    martlet_status blas_status = check_blas_can_serve(node);
+    if (wanted == UPDATE_KINDS && (node->description.isa_forced || blas_status != MARTLET_OK))
         wanted = UPDATE_BUILTIN;
     *rates = (cpu_rates){0};
     double start = omp_get_wtime();
-    martlet_status status = MARTLET_OK;
-    if (wanted == UPDATE_BLAS && !blas_can_serve)
-        status = MARTLET_FAIL(MARTLET_BAD_INPUT, "the linked BLAS was built for %ld threads at most",
-                              linked_blas_most_callers());
+    martlet_status status = wanted == UPDATE_BLAS ? blas_status : MARTLET_OK;
     for (cpu_update_kind kind = 0; kind < UPDATE_KINDS; kind++) {
         /* The peak is sampled between the trials too, so that one disturbed moment cannot lower it. */
         node_start_together(node);
