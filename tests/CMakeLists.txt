@@ -33,7 +33,7 @@ function(martlet_test name)
     if(TEST_RANKS)
         set(launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${TEST_RANKS})
     endif()
-    register_test(${name} ${launcher} $<TARGET_FILE:${target}>)
+    register_test(${name} ${launcher} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}>)
 endfunction()
 
 add_library(linpack_trial STATIC linpack/trial.c linpack/delaying_device.c)
