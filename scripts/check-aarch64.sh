@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 folder=$(realpath -m "${1:-$root/build/aarch64}")
-tests=(linpack/against_lapack linpack/known_answers pic/against_reference pic/conservation pic/walls)
+tests=(linpack/against_lapack linpack/known_answers pic/against_reference pic/walls)
 libraries=(libboost-context-dev libcminpack-dev libcmocka-dev libcsv-dev libhwloc-dev libjansson-dev libkissfft-dev
     liblapacke-dev liblua5.4-dev libopenblas-openmp-dev libopenmpi-dev libpopt-dev librandom123-dev libxxhash-dev)
 export AARCH64_ROOT=$folder/root

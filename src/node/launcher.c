@@ -81,11 +81,12 @@ static martlet_status check_ranks_found_each_other(void)
 
 martlet_status launcher_start_mpi(void)
 {
-    if (!launcher_is_present()) { /* a lone Open MPI rank needs no daemon, no folder, and no search for networks */
+    if (!launcher_is_present()) { /* a lone rank needs no daemon, no folder, and no search for networks */
         setenv("OMPI_MCA_orte_create_session_dirs", "0", false);
         setenv("OMPI_MCA_ess_singleton_isolated", "1", false);
         setenv("OMPI_MCA_pml", "ob1", false);
         setenv("OMPI_MCA_btl", "self", false);
+        setenv("UCX_TLS", "self", false);
         setenv("HWLOC_COMPONENTS", "-opencl,-gl,-cuda,-nvml,-rsmi,-levelzero", false); /* each would start a driver */
     }
     int level = MPI_THREAD_SINGLE;

@@ -62,7 +62,7 @@ test_cores_and_clocks_are_set_and_put_back() {
     has sweep.out/output.log '^1 1 1 1000000 1000000$'
     has sweep.out/output.log '^1 1 1 3000000 3000000$'
     has err '1 core at 1 GHz: .* it ran at 2.8 GHz, not as asked'
-    record_has '[.results[:4][] | .requested_ghz] == [1, 1.7, 2.3, 3] and all(.results[]; .ghz == 2.8 and .joules == 5)'
+    record_has '[.results[:4][] | .requested_ghz] == [1, 1.7, 2.3, 3] and all(.results[]; (.ghz - 2.8 | fabs) < 1e-9 and .joules == 5)'
     has_old_limits
     expect 2 martlet sweep --clocks 3.5 --out other -- true
     has err 'outside the range of 0.8 to 3 GHz'

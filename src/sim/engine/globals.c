@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { LARGEST_COPIED = 128 << 10, MOST_RANKS_MOVED = 16384, NOBODY = -1 };
@@ -59,7 +60,9 @@ static char *map_zeros(char *at, size_t bytes)
 
 static void move_pages(char *to, char *from, size_t bytes)
 {
-    mapped(mremap(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to));
+    /* UCX, which an MPI may load, replaces the C library's mremap with one that drops the last argument. */
+    if (syscall(SYS_mremap, from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, to) == -1)
+        mapped(MAP_FAILED);
 }
 
 /* The kernel moves a whole table of pages at once if it starts at the same place within one at both ends. */

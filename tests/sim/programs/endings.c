@@ -8,8 +8,8 @@
 static int descend(int depth) // NOLINT(misc-no-recursion): to overflow the stack
 {
     volatile char frame[10000];
-    frame[0] = (char)depth;
-    return depth > 0 ? descend(depth - 1) + frame[0] : 0;
+    frame[depth] = (char)depth;
+    return depth > 0 ? descend(depth - 1) + frame[depth] : 0;
 }
 
 static void *idle(void *unused)
