@@ -180,9 +180,9 @@ static martlet_status accept_all_flushed(output_file *outputs, int count)
 /* errno has long since changed if an earlier write failed, so one more is tried, to learn the cause. */
 bool stream_flush(FILE *stream)
 {
+    errno = EIO;
     if (ferror(stream))
         fputc('\n', stream);
-    errno = EIO;
     return fflush(stream) == 0 && !ferror(stream);
 }
 
