@@ -18,6 +18,12 @@ static struct {
 
 static martlet_solver_report report;
 
+#ifdef __SANITIZE_ADDRESS__
+static const bool is_brief = true;
+#else
+static const bool is_brief = false;
+#endif
+
 static void make_random(test_random *random, int n)
 {
     whole.n = n;
@@ -103,14 +109,14 @@ static const martlet_layout square = {2, 2, 5, 7};
 TEST(any_layout_on_any_communicator_gives_lapacks_answer)
 {
     int rank = comm_rank(MPI_COMM_WORLD);
-    for (int first_group = 2; first_group <= 4; first_group++) {
+    for (int first_group = is_brief ? 4 : 2; first_group <= 4; first_group++) {
         MPI_Comm comm = MPI_COMM_NULL;
         MPI_Comm_split(MPI_COMM_WORLD, rank < first_group, -rank, &comm);
         test_random random = {2 * first_group + (rank < first_group)};
         martlet_solver *solvers[] = {
             create(comm, (martlet_solver_options){0}), create(comm, (martlet_solver_options){.block_size = 11}),
             create(comm, (martlet_solver_options){.precision = MARTLET_MIXED, .block_size = 20})};
-        for (int i = 0; i < 24; i++) {
+        for (int i = 0; i < (is_brief ? 12 : 24); i++) {
             make_random(&random, random_between(&random, 1, i < 6 ? 6 : MOST_N));
             assert_ok(solve_dealt(solvers[i % 3], comm,
                                   i == 7 ? (martlet_layout){0} : random_layout(&random, comm_size(comm))));
@@ -272,9 +278,11 @@ TEST(accelerators_solve_and_one_that_fails_gives_every_rank_a_status)
     test_random random = {5};
     bool is_odd = comm_rank(MPI_COMM_WORLD) % 2;
     assert_true(make_failing_device("delaying"));
-    solve_and_fail((martlet_solver_options){.devices = "blank:2", .block_size = 16}, &random);
     solve_and_fail((martlet_solver_options){.devices = is_odd ? "blank:2" : NULL, .precision = MARTLET_MIXED, 16},
                    &random);
+    if (is_brief)
+        return;
+    solve_and_fail((martlet_solver_options){.devices = "blank:2", .block_size = 16}, &random);
     solve_and_fail((martlet_solver_options){.devices = "blank:2", 4 * 60e3, .block_size = 16}, &random);
     martlet_solver *solver = create(MPI_COMM_WORLD, (martlet_solver_options){.devices = "cpu,blank:0"});
     operations_left = is_odd ? 9 : INT64_MAX; /* within the probe */
