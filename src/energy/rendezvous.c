@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "energy/child.h"
 #include "energy/regions.h"
-#include "energy/text_hash.h"
 #include "node/launcher.h"
 
 #include <dirent.h>
@@ -138,14 +137,16 @@ static bool wait_until(rendezvous *job, bool (*is_met)(const rendezvous *job))
 }
 
 /* From the launcher's names for the job. */
-static uint64_t job_key(void)
+static uint32_t job_key(void)
 {
     static const char *const variables[] = {
         "PMIX_NAMESPACE", "OMPI_MCA_orte_hnp_uri", "SLURM_JOB_ID", "SLURM_STEP_ID", "PBS_JOBID", "PALS_APID",
         "LSB_JOBID"};
-    uint64_t key = TEXT_HASH_START;
-    for (int i = 0; i < COUNT_OF(variables); i++)
-        key = text_hash(key, getenv(variables[i]));
+    uint32_t key = 1;
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        key = hash_text(key, value ? value : "");
+    }
     return key;
 }
 
@@ -157,7 +158,7 @@ static martlet_status make_folder(rendezvous *job)
         snprintf(name, sizeof name, "%s/martlet-energy-XXXXXX",
                  temporary && access(temporary, W_OK) == 0 ? temporary : "/tmp");
     else
-        snprintf(name, sizeof name, ".martlet-energy-%016llx", (unsigned long long)job_key());
+        snprintf(name, sizeof name, ".martlet-energy-%08x", (unsigned)job_key());
     bool is_made = job->size == 1 ? mkdtemp(name) != NULL : mkdir(name, S_IRWXU) == 0 || errno == EEXIST;
     if (is_made && realpath(name, job->folder))
         return MARTLET_OK;

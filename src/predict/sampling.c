@@ -18,7 +18,8 @@ panel_sample sample_choose(int64_t panels, int64_t wanted)
     return sample;
 }
 
-range sample_steady_panels(const panel_sample *sample, int window)
+/* The panels of a window that run as they would in the whole: once the pipeline is full, and before it drains. */
+static range sample_steady_panels(const panel_sample *sample, int window)
 {
     range panels = sample->windows[window];
     return (range){panels.begin + (window > 0 ? FILLING_PANELS : 0),

@@ -18,9 +18,6 @@ typedef struct {
 /* About `wanted` panels, or all if that saves little. */
 panel_sample sample_choose(int64_t panels, int64_t wanted);
 
-/* The panels of a window that run as they would in the whole: once the pipeline is full, and before it drains. */
-range sample_steady_panels(const panel_sample *sample, int window);
-
 /* Fills in the panels that are not steady ones. Returns an estimate of the error of their sum, in seconds. */
 double sample_fill(const panel_sample *sample, const double *loads, run_stretch *panels);
 

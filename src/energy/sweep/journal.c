@@ -1,7 +1,7 @@
 #include "energy/sweep/journal.h"
 
+#include "base/arith.h"
 #include "base/folder.h"
-#include "energy/text_hash.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -24,8 +24,8 @@ static martlet_status find_path(const char *sysfs, bool makes_folder, clock_jour
     char root[PATH_MAX];
     gethostname(host, sizeof host - 1);
     *journal = (clock_journal){sysfs};
-    snprintf(journal->path, sizeof journal->path, "%s/clocks-%s-%016" PRIx64, folder, host,
-             text_hash(TEXT_HASH_START, realpath(sysfs, root) ? root : sysfs));
+    snprintf(journal->path, sizeof journal->path, "%s/clocks-%s-%08" PRIx32, folder, host,
+             hash_text(1, realpath(sysfs, root) ? root : sysfs));
     return makes_folder ? folder_create(folder) : MARTLET_OK;
 }
 
