@@ -29,7 +29,7 @@ set_source_files_properties(linked/start.c PROPERTIES COMPILE_DEFINITIONS MARTLE
 add_library(martlet_linked STATIC
     linked/clocks.c linked/getopt.c linked/hidden_state.c linked/module.c linked/openmp.c linked/place.c linked/start.c
     linked/streams.c linked/threads.c)
-target_compile_options(martlet_linked PRIVATE -fno-sanitize=all -fno-builtin)
+target_compile_options(martlet_linked PRIVATE -fno-sanitize=all -fno-builtin -fdebug-prefix-map=${PROJECT_BINARY_DIR}=.)
 set_target_properties(martlet_linked PROPERTIES POSITION_INDEPENDENT_CODE ON)
 martlet_install(martlet_linked ${MARTLET_PRIVATE_DIR})
 add_dependencies(martlet_sim martlet_linked)
