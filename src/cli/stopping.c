@@ -32,7 +32,7 @@ static void undo_own_files(void)
         unfinished_undo_all();
 }
 
-/* A launcher kills the other ranks once one has died, so they let the root, which has the files, go first. */
+/* Once a rank has died, a launcher may kill the rest and drop their output. So the root, with the files, goes first. */
 static void wind_up(int number)
 {
     unfinished_undo_all();
@@ -40,8 +40,9 @@ static void wind_up(int number)
         return;
     char line[sizeof stop.preamble + 16];
     char *end = stpcpy(stpcpy(stpcpy(line, stop.preamble), ending_signal_name(number)), "\n");
-    bool is_told = (stop.rank == 0 || stop.was_singled_out) && write(STDERR_FILENO, line, end - line) > 0;
-    if (!is_told && stop.rank > 0)
+    if ((stop.rank == 0 || stop.was_singled_out) && write(STDERR_FILENO, line, end - line) < 0)
+        return;
+    if (stop.rank > 0)
         poll(NULL, 0, UNDOING_MS);
 }
 
