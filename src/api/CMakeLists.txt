@@ -5,6 +5,7 @@ add_library(martlet_api SHARED given_system.c host.c layout.c plasma.c plasma_re
 martlet_add_kernels(martlet_api transpose.c)
 target_link_libraries(martlet_api PRIVATE martlet_energy martlet_linpack_gpu martlet_pic_gpu martlet_pic_output PkgConfig::LUA)
 set_target_properties(martlet_api PROPERTIES OUTPUT_NAME martlet EXPORT_NAME martlet)
+set_target_properties(martlet_api PROPERTIES MARTLET_MPICC "${MPI_C_COMPILER}" EXPORT_PROPERTIES MARTLET_MPICC)
 add_dependencies(martlet_api plugins)
 set_target_properties(martlet-energy PROPERTIES EXPORT_NAME energy)
 

@@ -62,7 +62,8 @@ static void survey(surroundings *found)
     found->blas_threads = openblas_get_num_threads();
 #endif
     for (char **entry = environ; *entry; entry++)
-        found->environment = hash_text(found->environment, *entry);
+        if (!strstr(*entry, "HWLOC_PLUGINS_PATH=")) /* PoCL sets it */
+            found->environment = hash_text(found->environment, *entry);
 }
 
 static void fill_ones(void *context, const martlet_block *block)
