@@ -10,9 +10,9 @@ enum { GRID_LONGEST_SIDE = 1000000 };
 
 typedef struct {
     int p, q;
-    bool column_major;                        /* consecutive ranks go down a column, not along a row */
+    bool column_major; /* consecutive ranks go down a column, not along a row */
+    bool is_plain;     /* as in reference HPL: columns are dealt cyclically, and no update runs beside a row swap */
     const block_deal *row_deal, *column_deal; /* NULL for equal shares */
-    bool is_plain; /* as in reference HPL: columns are dealt cyclically, and no update runs beside a row swap */
 } grid_shape;
 
 typedef struct {
