@@ -156,4 +156,12 @@ test_bad_options_are_refused() {
 END
 }
 
+# A reduce sends more from one process than to it.
+test_a_reduce_across_processes_is_no_disagreement() {
+    expect 0 martlet cc -O1 -DNULLBUF "$EXAMPLES/../bench/workloads.c" -o workloads
+    expect 0 on_ranks 2 martlet sim "$EXAMPLES/machines/torus.lua" --set x=4 --set y=2 --set z=2 --compute none --no-data \
+        -- ./workloads bruck 1024 4 2 2
+    has out RESULT
+}
+
 run_tests

@@ -33,7 +33,7 @@ void collectives_close(void)
 void collectives_check_all_received(void)
 {
     peers_sum(&unreceived, 1);
-    if (unreceived != 0)
+    if (peers.index == 0 && unreceived != 0) /* only the first process gets the sum */
         halt(MARTLET_FAILED,
              "the ranks disagreed in a collective, on its root, its counts or whether to call it: no rank received %ld "
              "of its messages",
